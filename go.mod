@@ -1,0 +1,33 @@
+module github.com/landcast-maps/landcast
+
+go 1.26.0
+
+require (
+	github.com/airbusgeo/godal v0.0.18
+	github.com/go-viper/mapstructure/v2 v2.6.0
+	github.com/gofrs/flock v0.13.2
+	github.com/golang/groupcache v0.0.0-20241129210726-2c02b8208cf8
+	github.com/google/renameio/v2 v2.0.2
+	github.com/gorilla/mux v1.8.1
+	github.com/gosimple/slug v1.15.0
+	github.com/klauspost/compress v1.21.0
+	github.com/lucasb-eyer/go-colorful v1.5.0
+	github.com/paulmach/orb v0.15.0
+	github.com/pelletier/go-toml/v2 v2.4.3
+	github.com/schollz/progressbar/v3 v3.19.1
+	github.com/spf13/cobra v1.10.2
+	golang.org/x/sync v0.25.0
+	golang.org/x/term v0.49.0
+	golang.org/x/text v0.45.0
+	gonum.org/v1/gonum v0.18.0
+)
+
+require (
+	github.com/gosimple/unidecode v1.0.1 // indirect
+	github.com/inconshreveable/mousetrap v1.1.0 // indirect
+	github.com/mitchellh/colorstring v0.0.0-20190213212951-d06e56a500db // indirect
+	github.com/rivo/uniseg v0.4.7 // indirect
+	github.com/spf13/pflag v1.0.9 // indirect
+	go.mongodb.org/mongo-driver/v2 v2.5.0 // indirect
+	golang.org/x/sys v0.51.0 // indirect
+)

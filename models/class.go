@@ -1,0 +1,106 @@
+package models
+
+import "slices"
+
+// MaxClasses is the most classes that a legend may hold.
+const MaxClasses = 250
+
+// Role says what kind of land a class is. The standard hazards follow from it.
+type Role string
+
+// The roles that a class may have.
+const (
+	Crop    Role = "crop"
+	Grass   Role = "grass"
+	Tree    Role = "tree"
+	Built   Role = "built"
+	Water   Role = "water"
+	Wetland Role = "wetland"
+	Bare    Role = "bare"
+)
+
+// Roles lists every role.
+var Roles = []Role{Crop, Grass, Tree, Built, Water, Wetland, Bare}
+
+// Class is one kind of land cover.
+type Class struct {
+	Name  string `json:"name"`
+	Title string `json:"title"`
+	Role  Role   `json:"role,omitempty"`
+	// Code is the class's value in published layers.
+	Code int `json:"code"`
+	// Color is written #rrggbb.
+	Color string `json:"color"`
+}
+
+// Legend lists a region's classes. A map's cell holds its class's position in the legend, counted from 1, or 0 for no data.
+type Legend []Class
+
+// Class returns the class with the given number.
+func (l Legend) Class(number int) Class { return l[number-1] }
+
+// Number returns the number of the class with the given name, or 0.
+func (l Legend) Number(name string) int {
+	return slices.IndexFunc(l, func(c Class) bool { return c.Name == name }) + 1
+}
+
+// All returns every class.
+func (l Legend) All() ClassSet {
+	var set ClassSet
+	for i := range l {
+		set.Add(i + 1)
+	}
+	return set
+}
+
+// WithRole returns the classes that have any of the roles.
+func (l Legend) WithRole(roles ...Role) ClassSet {
+	var set ClassSet
+	for i, class := range l {
+		if slices.Contains(roles, class.Role) {
+			set.Add(i + 1)
+		}
+	}
+	return set
+}
+
+// ClassSet is a set of class numbers.
+type ClassSet [4]uint64
+
+// Classes returns the set of the given class numbers.
+func Classes(numbers ...int) ClassSet {
+	var set ClassSet
+	for _, number := range numbers {
+		set.Add(number)
+	}
+	return set
+}
+
+// Add puts a class into the set.
+func (s *ClassSet) Add(number int) { s[number>>6] |= 1 << (number & 63) }
+
+// Has reports whether the set holds a class.
+func (s ClassSet) Has(number int) bool { return s[number>>6]>>(number&63)&1 != 0 }
+
+// Empty reports whether the set holds no class.
+func (s ClassSet) Empty() bool { return s == ClassSet{} }
+
+// Without returns the classes of s that are not in other.
+func (s ClassSet) Without(other ClassSet) ClassSet {
+	for i := range s {
+		s[i] &^= other[i]
+	}
+	return s
+}
+
+// Meets reports whether the sets share a class.
+func (s ClassSet) Meets(other ClassSet) bool { return s.Without(other) != s }
+
+// Flags returns 1 for each class in the set and 0 for the rest, for use in loops over cells.
+func (s ClassSet) Flags() *[256]uint8 {
+	var flags [256]uint8
+	for number := range flags {
+		flags[number] = uint8(s[number>>6] >> (number & 63) & 1)
+	}
+	return &flags
+}

@@ -1,0 +1,132 @@
+// Package demand says how much land changes: it carries the observed transitions forward to any year.
+package demand
+
+import (
+	"math"
+
+	"github.com/landcast-maps/landcast/models"
+)
+
+// Trend is the pace of change that a history suggests.
+type Trend struct {
+	// Rates hold for the first Span years. Lasting rates, which leave out flicker, hold after that,
+	// so that map noise is not compounded.
+	Rates, Lasting Rates
+	Span           float64
+	// BuiltPerYear is the number of cells that are built on in a year.
+	BuiltPerYear float64
+	// Spread is the standard deviation of the logarithm of the amount of change, from one interval to the next.
+	Spread float64
+
+	built        models.ClassSet
+	builtReverts bool
+}
+
+// defaultSpread stands in where there are too few intervals to measure one. Real regions show 0.1 to 0.4.
+const defaultSpread = 0.25
+
+// FitTrend learns the trend of a history of two maps or more.
+func FitTrend(h models.History) Trend {
+	observed, lasting := intervalsOf(h)
+	t := Trend{Span: observed[len(observed)-1].Years, built: h.Legend.WithRole(models.Built), builtReverts: h.BuiltReverts}
+	var memory float64
+	memory, t.Spread = chooseMemory(observed)
+	t.Rates, t.Lasting = FitRates(t.weigh(observed, memory)), FitRates(t.weigh(lasting, memory))
+
+	var cells, years float64
+	for age := range observed {
+		interval, weight := observed[len(observed)-1-age], math.Pow(memory, float64(age))
+		cells += weight * t.newlyBuilt(interval.Cells)
+		years += weight * interval.Years
+	}
+	t.BuiltPerYear = cells / years
+	return t
+}
+
+// chooseMemory picks the weight of each interval relative to the next, by how well it would have foretold the
+// past amounts of change: short for a region that is speeding up or slowing down, long for one that only wavers.
+func chooseMemory(intervals []Interval) (memory, spread float64) {
+	const usual = 0.4
+	var pace []float64
+	for _, interval := range intervals {
+		pace = append(pace, math.Log((interval.Cells.Changed()+1)/(interval.Cells.Total()+1)/interval.Years))
+	}
+	misses := func(memory float64) (squares float64) {
+		sum, weight := pace[0], 1.0
+		for _, next := range pace[1:] {
+			squares += (next - sum/weight) * (next - sum/weight)
+			sum, weight = sum*memory+next, weight*memory+1
+		}
+		return squares
+	}
+	memory = usual
+	for _, candidate := range []float64{0.05, 0.7} {
+		if misses(candidate) < misses(memory) {
+			memory = candidate
+		}
+	}
+	// The default counts as one interval, so that two that happen to agree do not promise certainty.
+	return memory, math.Sqrt((misses(memory) + defaultSpread*defaultSpread) / float64(len(pace)))
+}
+
+// weigh discounts older intervals, and counts built land that seemed to revert as having stayed.
+func (t Trend) weigh(intervals []Interval, memory float64) []Interval {
+	var weighted []Interval
+	for i, interval := range intervals {
+		weight := math.Pow(memory, float64(len(intervals)-1-i))
+		cells := models.NewTable[float64](len(interval.Cells) - 1)
+		for from, row := range interval.Cells {
+			for to, n := range row {
+				if t.built.Has(from) && !t.built.Has(to) && !t.builtReverts {
+					to = from
+				}
+				cells[from][to] += n * weight
+			}
+		}
+		weighted = append(weighted, Interval{interval.Years, cells})
+	}
+	return weighted
+}
+
+func (t Trend) newlyBuilt(cells models.Table[float64]) (sum float64) {
+	for from, row := range cells {
+		for to, n := range row {
+			if t.built.Has(to) && !t.built.Has(from) {
+				sum += n
+			}
+		}
+	}
+	return sum
+}
+
+// Expected returns how many of the cells of each class at the origin are of each class so many years later.
+func (t Trend) Expected(counts []int, years float64) models.Table[float64] {
+	first, then := t.Rates.Over(min(years, t.Span)), t.Lasting.Over(max(years-t.Span, 0))
+	cells := models.NewTable[float64](len(counts) - 1)
+	for from, count := range counts {
+		for via, p := range first[from] {
+			for to, q := range then[via] {
+				cells[from][to] += float64(count) * p * q
+			}
+		}
+	}
+	t.keepBuildingPace(cells, years)
+	return cells
+}
+
+// keepBuildingPace scales new building to a steady area a year: towns do not slow down as open land runs out.
+func (t Trend) keepBuildingPace(cells models.Table[float64], years float64) {
+	expected := t.newlyBuilt(cells)
+	if expected == 0 {
+		return
+	}
+	extra := t.BuiltPerYear*years/expected - 1
+	for from, row := range cells {
+		for to := range row {
+			if t.built.Has(to) && !t.built.Has(from) {
+				moved := min(row[to]*extra, row[from])
+				row[to], row[from] = row[to]+moved, row[from]-moved
+			}
+		}
+	}
+}

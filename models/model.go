@@ -1,0 +1,21 @@
+package models
+
+// Forecast is a model's map of a year after the origin. The receiver may keep its planes.
+type Forecast struct {
+	Year int
+	// Cells holds class numbers, clipped to the region.
+	Cells []uint8
+	// Uncertainty runs from 0 (sure) to MaxUncertainty. It is nil if the model gives none.
+	Uncertainty []uint8
+	// Shortfall counts the cells that demand asked for and that found no place.
+	Shortfall Table[int]
+}
+
+// MaxUncertainty is the stored value of an uncertainty of 1.
+const MaxUncertainty = 250
+
+// Forecaster is a model that has been fitted to a history. A backtest is the same call on a model fitted to a shorter one.
+type Forecaster interface {
+	// Forecast emits a map for each of the years, which ascend and lie after the origin.
+	Forecast(years []int, scenario Scenario, emit func(Forecast) error) error
+}

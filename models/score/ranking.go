@@ -1,0 +1,111 @@
+package score
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Case is one scored cell. Its weight is the inverse of its chance of being sampled.
+type Case struct {
+	Score, Weight float32
+	Changed       bool
+}
+
+// Tie is the weight of the cells that share one score.
+type Tie struct{ Changed, Stayed float64 }
+
+// Ranking lists ties from the highest score to the lowest. A histogram of scores, reversed, is one too.
+type Ranking []Tie
+
+// Rank sorts the cases, in place, into a ranking.
+func Rank(cases []Case) Ranking {
+	slices.SortFunc(cases, func(a, b Case) int { return cmp.Compare(b.Score, a.Score) })
+	var ranking Ranking
+	for i, c := range cases {
+		if i == 0 || c.Score != cases[i-1].Score {
+			ranking = append(ranking, Tie{})
+		}
+		ranking[len(ranking)-1].Add(c.Changed, float64(c.Weight))
+	}
+	return ranking
+}
+
+// Add counts a cell in.
+func (t *Tie) Add(changed bool, weight float64) {
+	if changed {
+		t.Changed += weight
+	} else {
+		t.Stayed += weight
+	}
+}
+
+// Cells is the weight of all the tie's cells.
+func (t Tie) Cells() float64 { return t.Changed + t.Stayed }
+
+// Rate is the share of the tie's cells that changed.
+func (t Tie) Rate() float64 { return ratio(t.Changed, t.Cells()) }
+
+// Total adds up the whole ranking.
+func (r Ranking) Total() Tie {
+	var total Tie
+	for _, tie := range r {
+		total.Changed += tie.Changed
+		total.Stayed += tie.Stayed
+	}
+	return total
+}
+
+// AUC is the area under the ROC curve, with ties counted half. It is 0.5 unless some cells changed and some stayed.
+func (r Ranking) AUC() float64 {
+	var above, area float64
+	for _, tie := range r {
+		area += tie.Stayed * (above + tie.Changed/2)
+		above += tie.Changed
+	}
+	if total := r.Total(); total.Changed > 0 && total.Stayed > 0 {
+		return area / total.Changed / total.Stayed
+	}
+	return 0.5
+}
+
+// AveragePrecision is the area under the precision-recall curve, summed in steps.
+func (r Ranking) AveragePrecision() float64 {
+	var above Tie
+	var sum float64
+	for _, tie := range r {
+		above.Changed, above.Stayed = above.Changed+tie.Changed, above.Stayed+tie.Stayed
+		sum += tie.Changed * above.Rate()
+	}
+	return ratio(sum, above.Changed)
+}
+
+// Top adds up the given share of the cells, from the top. A tie across the cut is split in proportion.
+func (r Ranking) Top(share float64) Tie {
+	var top Tie
+	room := share * r.Total().Cells()
+	for _, tie := range r {
+		part := min(ratio(room, tie.Cells()), 1)
+		top.Changed, top.Stayed = top.Changed+part*tie.Changed, top.Stayed+part*tie.Stayed
+		if room -= tie.Cells(); room <= 0 {
+			break
+		}
+	}
+	return top
+}
+
+// TOCPoint is a point of the total operating characteristic: the hits among so many of the best-ranked cells.
+type TOCPoint struct {
+	Cells float64 `json:"cells"`
+	Hits  float64 `json:"hits"`
+}
+
+// TOC samples the curve, most closely near the top of the ranking, where decisions are made.
+func (r Ranking) TOC() []TOCPoint {
+	curve := make([]TOCPoint, 41)
+	for i := range curve {
+		along := float64(i) / float64(len(curve)-1)
+		top := r.Top(along * along)
+		curve[i] = TOCPoint{top.Cells(), top.Changed}
+	}
+	return curve
+}
