@@ -1,0 +1,94 @@
+package raster
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/airbusgeo/godal"
+)
+
+// LonLat is the CRS of longitude and latitude on WGS 84, in that order.
+const LonLat = "EPSG:4326"
+
+// CRS describes a coordinate reference system.
+type CRS struct {
+	WKT string
+	// Code is such as EPSG:32618, or empty if the system has none.
+	Code       string
+	Geographic bool
+}
+
+// ParseCRS reads an authority's code, WKT or a PROJ string.
+func ParseCRS(text string) (CRS, error) {
+	system, err := godal.NewSpatialRef(text, quiet)
+	if err != nil {
+		return CRS{}, fmt.Errorf("%q is not a known CRS; give a code such as EPSG:32618: %w", text, err)
+	}
+	defer system.Close()
+	return describeCRS(system)
+}
+
+func describeCRS(system *godal.SpatialRef) (CRS, error) {
+	wkt, err := system.WKT(quiet)
+	crs := CRS{WKT: wkt, Geographic: system.Geographic()}
+	if code := system.AuthorityCode(""); code != "" {
+		crs.Code = system.AuthorityName("") + ":" + code
+	}
+	return crs, err
+}
+
+// Same reports whether coordinates mean the same in both systems.
+func (c CRS) Same(other CRS) bool {
+	if c.WKT == other.WKT {
+		return true
+	}
+	same := false
+	err := withSystems(c.WKT, other.WKT, func(a, b *godal.SpatialRef) error {
+		same = a.IsSame(b)
+		return nil
+	})
+	return same && err == nil
+}
+
+func withSystems(first, second string, use func(a, b *godal.SpatialRef) error) error {
+	a, err := godal.NewSpatialRef(first, quiet)
+	if err != nil {
+		return err
+	}
+	defer a.Close()
+	b, err := godal.NewSpatialRef(second, quiet)
+	if err != nil {
+		return err
+	}
+	defer b.Close()
+	return use(a, b)
+}
+
+func newTransform(from, to string) (transform *godal.Transform, err error) {
+	err = withSystems(from, to, func(a, b *godal.SpatialRef) error {
+		transform, err = godal.NewTransform(a, b, quiet)
+		return err
+	})
+	return transform, err
+}
+
+// Reproject moves points from one CRS to another, in place. A point with no image becomes NaN.
+func Reproject(from, to string, x, y []float64) error {
+	transform, err := newTransform(from, to)
+	if err != nil {
+		return err
+	}
+	defer transform.Close()
+	project(transform, x, y)
+	return nil
+}
+
+func project(transform *godal.Transform, x, y []float64) {
+	ok := make([]bool, len(x))
+	_ = transform.TransformEx(x, y, nil, ok) // its error only says that ok holds a false
+	for i := range ok {
+		if !ok[i] || math.IsInf(x[i]+y[i], 0) {
+			x[i], y[i] = math.NaN(), math.NaN()
+		}
+	}
+}

@@ -1,0 +1,86 @@
+// Package raster turns geodata files into slices and back. It is the only importer of godal.
+package raster
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"sync"
+
+	"github.com/airbusgeo/godal"
+)
+
+// Only these drivers open a user's file. VRT is not among them, as a VRT under any name can point anywhere.
+var (
+	rasterDrivers = []string{"GTiff", "HFA", "RST", "AAIGrid"}
+	vectorDrivers = []string{"ESRI Shapefile", "GPKG", "GeoJSON", "KML"}
+)
+
+var register = sync.OnceValue(func() error {
+	return errors.Join(
+		// Failures come back as errors; GDAL would also print some of them.
+		os.Setenv("CPL_LOG", os.DevNull),
+		godal.RegisterRaster(godal.GTiff, godal.Memory, godal.VRT, godal.HFA, "COG", "IDRISI", "AAIGrid"),
+		godal.RegisterVector(godal.Shapefile, godal.GeoPackage, godal.GeoJSON, godal.Memory, "KML"),
+	)
+})
+
+// quiet keeps GDAL's warnings from coming back as errors.
+var quiet = godal.ErrLogger(func(category godal.ErrorCategory, _ int, message string) error {
+	if category < godal.CE_Failure {
+		return nil
+	}
+	return errors.New(message)
+})
+
+func open(path string, kind godal.OpenOption, drivers []string) (*godal.Dataset, error) {
+	if err := register(); err != nil {
+		return nil, err
+	}
+	dataset, err := godal.Open(path, kind, godal.Drivers(drivers...), godal.SiblingFiles(), quiet)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %s: %w", path, err)
+	}
+	return dataset, nil
+}
+
+// release closes a dataset that holds nothing unsaved.
+func release(dataset *godal.Dataset) { _ = dataset.Close(quiet) }
+
+// pool lends handles that only one goroutine may use at a time.
+type pool[T any] struct {
+	open  func() (T, error)
+	close func(T)
+	mu    sync.Mutex
+	idle  []T
+}
+
+func (p *pool[T]) use(job func(T) error) (err error) {
+	var handle T
+	p.mu.Lock()
+	n := len(p.idle)
+	if n > 0 {
+		handle, p.idle = p.idle[n-1], p.idle[:n-1]
+	}
+	p.mu.Unlock()
+	if n == 0 {
+		if handle, err = p.open(); err != nil {
+			return err
+		}
+	}
+	err = job(handle)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.idle = append(p.idle, handle)
+	return err
+}
+
+// drain closes the idle handles. The pool stays usable.
+func (p *pool[T]) drain() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, handle := range p.idle {
+		p.close(handle)
+	}
+	p.idle = nil
+}

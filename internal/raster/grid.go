@@ -1,0 +1,166 @@
+package raster
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"math"
+
+	"github.com/airbusgeo/godal"
+	"github.com/paulmach/orb"
+)
+
+// Grid places a raster's cells in a CRS.
+type Grid struct {
+	CRS CRS
+	// Transform is GDAL's geotransform, from column and row to x and y.
+	Transform     [6]float64
+	Width, Height int
+}
+
+// snap is how far apart, in cells, two grid lines may be and still count as one.
+const snap = 0.01
+
+// Covering returns the smallest north-up grid that covers a box, with its lines on multiples of the cell's size.
+func Covering(crs CRS, box orb.Bound, cell float64) Grid {
+	west, north := math.Floor(box.Left()/cell+snap)*cell, math.Ceil(box.Top()/cell-snap)*cell
+	cells := func(length float64) int { return int(min(max(math.Ceil(length/cell-snap), 1), math.MaxInt32)) }
+	return Grid{crs, [6]float64{west, cell, 0, north, 0, -cell}, cells(box.Right() - west), cells(north - box.Bottom())}
+}
+
+func gridOf(dataset *godal.Dataset) (Grid, error) {
+	transform, err := dataset.GeoTransform(quiet)
+	if err != nil || dataset.Projection() == "" {
+		return Grid{}, errors.New("it does not say where on Earth it lies. Give it a CRS, for example with gdal_edit.py -a_srs EPSG:32618")
+	}
+	crs, err := describeCRS(dataset.SpatialRef())
+	shape := dataset.Structure()
+	return Grid{crs, transform, shape.SizeX, shape.SizeY}, err
+}
+
+// XY returns the coordinates of a position given in columns and rows.
+func (g Grid) XY(col, row float64) (x, y float64) {
+	t := g.Transform
+	return t[0] + col*t[1] + row*t[2], t[3] + col*t[4] + row*t[5]
+}
+
+// ColRow is the inverse of XY.
+func (g Grid) ColRow(x, y float64) (col, row float64) {
+	t := g.Transform
+	x, y = x-t[0], y-t[3]
+	det := t[1]*t[5] - t[2]*t[4]
+	return (x*t[5] - y*t[2]) / det, (y*t[1] - x*t[4]) / det
+}
+
+// Rect is the whole grid, in cells.
+func (g Grid) Rect() image.Rectangle { return image.Rect(0, 0, g.Width, g.Height) }
+
+// NorthUp reports whether rows run west to east and are stored north first.
+func (g Grid) NorthUp() bool {
+	t := g.Transform
+	return t[1] > 0 && t[5] < 0 && t[2] == 0 && t[4] == 0
+}
+
+// Part returns the grid of a rectangle of cells, which may reach beyond g.
+func (g Grid) Part(cells image.Rectangle) Grid {
+	g.Transform[0], g.Transform[3] = g.XY(float64(cells.Min.X), float64(cells.Min.Y))
+	g.Width, g.Height = cells.Dx(), cells.Dy()
+	return g
+}
+
+// Around returns the rectangle of cells that covers a box in the grid's CRS.
+func (g Grid) Around(box orb.Bound) image.Rectangle {
+	var corners orb.MultiPoint
+	for _, corner := range box.ToRing() {
+		col, row := g.ColRow(corner.X(), corner.Y())
+		corners = append(corners, orb.Point{col, row})
+	}
+	b := corners.Bound()
+	return image.Rect(int(math.Floor(b.Left()+snap)), int(math.Floor(b.Bottom()+snap)), int(math.Ceil(b.Right()-snap)), int(math.Ceil(b.Top()-snap)))
+}
+
+// Offset returns where other begins within g, if their cells coincide.
+func (g Grid) Offset(other Grid) (image.Point, bool) {
+	col, row := g.ColRow(other.XY(0, 0))
+	at := image.Pt(int(math.Round(col)), int(math.Round(row)))
+	for _, corner := range []image.Point{{}, {X: other.Width}, {Y: other.Height}} {
+		col, row = g.ColRow(other.XY(float64(corner.X), float64(corner.Y)))
+		if math.Abs(col-float64(at.X+corner.X)) > snap || math.Abs(row-float64(at.Y+corner.Y)) > snap {
+			return at, false
+		}
+	}
+	return at, g.CRS.Same(other.CRS)
+}
+
+// BoundIn returns the box that holds the grid in another CRS.
+func (g Grid) BoundIn(crs string) (orb.Bound, error) {
+	points, err := g.sample(crs)
+	return points.Bound(), err
+}
+
+// LonLatBound returns the grid's box in degrees. Its east edge lies beyond 180 if the grid crosses that meridian.
+func (g Grid) LonLatBound() (orb.Bound, error) {
+	points, err := g.sample(LonLat)
+	if err != nil {
+		return orb.Bound{}, err
+	}
+	middle := points[len(points)/2].Lon()
+	for i, p := range points {
+		points[i] = orb.Point{middle + math.Remainder(p.Lon()-middle, 360), min(max(p.Lat(), -90), 90)}
+	}
+	box := points.Bound()
+	x, y := []float64{0, 0}, []float64{90, -90}
+	if err := Reproject(LonLat, g.CRS.WKT, x, y); err != nil {
+		return box, err
+	}
+	for i, lat := range []float64{90, -90} {
+		if col, row := g.ColRow(x[i], y[i]); !g.CRS.Geographic && col >= 0 && row >= 0 && col <= float64(g.Width) && row <= float64(g.Height) {
+			box = box.Extend(orb.Point{-180, lat}).Extend(orb.Point{180, lat})
+		}
+	}
+	if box.Right()-box.Left() > 350 {
+		box.Min[0], box.Max[0] = -180, 180
+	}
+	turns := math.Floor((box.Left()+180+1e-9)/360) * 360
+	box.Min[0], box.Max[0] = box.Min[0]-turns, box.Max[0]-turns
+	return box, nil
+}
+
+// sample projects a lattice over the whole grid, leaving out points that have no image.
+func (g Grid) sample(crs string) (orb.MultiPoint, error) {
+	const steps = 32
+	var xs, ys []float64
+	for i := range (steps + 1) * (steps + 1) {
+		x, y := g.XY(float64(i%(steps+1)*g.Width)/steps, float64(i/(steps+1)*g.Height)/steps)
+		xs, ys = append(xs, x), append(ys, y)
+	}
+	if err := Reproject(g.CRS.WKT, crs, xs, ys); err != nil {
+		return nil, err
+	}
+	var points orb.MultiPoint
+	for i, x := range xs {
+		if !math.IsNaN(x) {
+			points = append(points, orb.Point{x, ys[i]})
+		}
+	}
+	if len(points) == 0 {
+		return nil, fmt.Errorf("the coordinates near %g, %g make no sense in their CRS", g.Transform[0], g.Transform[3])
+	}
+	return points, nil
+}
+
+// canvas creates a one-band raster in memory on the grid.
+func (g Grid) canvas(kind godal.DataType) (*godal.Dataset, error) {
+	if err := register(); err != nil {
+		return nil, err
+	}
+	dataset, err := godal.Create(godal.Memory, "", 1, kind, g.Width, g.Height, quiet)
+	if err != nil {
+		return nil, err
+	}
+	if err := errors.Join(dataset.SetGeoTransform(g.Transform, quiet), dataset.SetProjection(g.CRS.WKT, quiet)); err != nil {
+		release(dataset)
+		return nil, err
+	}
+	return dataset, nil
+}

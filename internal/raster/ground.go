@@ -1,0 +1,95 @@
+package raster
+
+import (
+	"errors"
+	"math"
+
+	"gonum.org/v1/gonum/spatial/r3"
+
+	"github.com/landcast-maps/landcast/models"
+)
+
+// cellSize is a cell's size on the ellipsoid.
+type cellSize struct{ width, height, hectares float64 }
+
+// Ground measures the grid on the WGS 84 ellipsoid, at a lattice of cells between which sizes vary smoothly.
+func (g Grid) Ground() (models.Grid, error) {
+	across, down := min(g.Width, 16)+1, min(g.Height, 256)+1
+	sizes, err := g.measure(across, down)
+	if err != nil {
+		return models.Grid{}, err
+	}
+	// between interpolates a figure at a position given in cells.
+	between := func(col, row float64, of func(cellSize) float64) float64 {
+		u, v := col/max(float64(g.Width-1), 1)*float64(across-1), row/max(float64(g.Height-1), 1)*float64(down-1)
+		i, j := min(int(u), across-2), min(int(v), down-2)
+		u, v = u-float64(i), v-float64(j)
+		along := func(j int) float64 { return of(sizes[j*across+i])*(1-u) + of(sizes[j*across+i+1])*u }
+		return along(j)*(1-v) + along(j+1)*v
+	}
+	middle := float64(g.Width-1) / 2
+	ground := models.Grid{Width: g.Width, Height: g.Height}
+	ground.CellHeight = between(middle, float64(g.Height-1)/2, func(s cellSize) float64 { return s.height })
+	for row := range g.Height {
+		ground.CellWidths = append(ground.CellWidths, between(middle, float64(row), func(s cellSize) float64 { return s.width }))
+		for col := 0; col < g.Width; col += models.SpanWidth {
+			centre := float64(col+min(col+models.SpanWidth, g.Width)-1) / 2
+			ground.SpanHectares = append(ground.SpanHectares, between(centre, float64(row), func(s cellSize) float64 { return s.hectares }))
+		}
+	}
+	return ground, nil
+}
+
+// CellMetres returns the width and height on the ground of the grid's middle cell.
+func (g Grid) CellMetres() (width, height float64, err error) {
+	sizes, err := g.measure(3, 3)
+	if err != nil {
+		return 0, 0, err
+	}
+	return sizes[4].width, sizes[4].height, nil
+}
+
+// measure returns the sizes of across × down cells, evenly spread from the first cell to the last.
+func (g Grid) measure(across, down int) ([]cellSize, error) {
+	var lons, lats []float64
+	for i := range across * down {
+		col := 0.5 + float64(i%across*(g.Width-1))/float64(across-1)
+		row := 0.5 + float64(i/across*(g.Height-1))/float64(down-1)
+		for _, side := range [4][2]float64{{-0.5, 0}, {0.5, 0}, {0, -0.5}, {0, 0.5}} {
+			x, y := g.XY(col+side[0], row+side[1])
+			lons, lats = append(lons, x), append(lats, y)
+		}
+	}
+	if err := Reproject(g.CRS.WKT, LonLat, lons, lats); err != nil {
+		return nil, err
+	}
+	sizes := make([]cellSize, across*down)
+	var last cellSize
+	for i := range sizes {
+		side := func(k int) r3.Vec { return onEllipsoid(lons[4*i+k], lats[4*i+k]) }
+		east, south := r3.Sub(side(1), side(0)), r3.Sub(side(3), side(2))
+		if sizes[i] = (cellSize{r3.Norm(east), r3.Norm(south), r3.Norm(r3.Cross(east, south)) / 1e4}); sizes[i].hectares > 0 {
+			last = sizes[i]
+		}
+	}
+	if last.hectares == 0 {
+		return nil, errors.New("the grid's coordinates make no sense in its CRS")
+	}
+	// The corners of a world map may lie off the Earth.
+	for i := len(sizes) - 1; i >= 0; i-- {
+		if sizes[i].hectares > 0 {
+			last = sizes[i]
+		}
+		sizes[i] = last
+	}
+	return sizes, nil
+}
+
+func onEllipsoid(lon, lat float64) r3.Vec {
+	const radius, flattening = 6378137, 1 / 298.257223563
+	const eccentricity2 = flattening * (2 - flattening)
+	sinLon, cosLon := math.Sincos(lon * math.Pi / 180)
+	sinLat, cosLat := math.Sincos(lat * math.Pi / 180)
+	normal := radius / math.Sqrt(1-eccentricity2*sinLat*sinLat)
+	return r3.Vec{X: normal * cosLat * cosLon, Y: normal * cosLat * sinLon, Z: normal * (1 - eccentricity2) * sinLat}
+}

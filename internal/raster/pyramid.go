@@ -1,0 +1,111 @@
+package raster
+
+import (
+	"fmt"
+	"image"
+	"math"
+
+	"github.com/airbusgeo/godal"
+	"github.com/paulmach/orb"
+)
+
+// Pyramid reads a single-band GeoTIFF at any scale, from any number of goroutines.
+type Pyramid struct {
+	Band
+	bound      orb.Bound
+	cellMetres float64
+	// levels holds the size of the full grid, of each overview, and of halvings of the last down to one block.
+	levels     []image.Point
+	overviews  int
+	datasets   pool[*godal.Dataset]
+	transforms pool[*godal.Transform]
+}
+
+// OpenPyramid checks a file and describes it.
+func OpenPyramid(path string) (*Pyramid, error) {
+	p := &Pyramid{}
+	p.datasets.close, p.transforms.close = release, (*godal.Transform).Close
+	p.datasets.open = func() (*godal.Dataset, error) { return open(path, godal.RasterOnly(), []string{"GTiff"}) }
+	p.transforms.open = func() (*godal.Transform, error) { return newTransform(LonLat, p.Grid.CRS.WKT) }
+	if err := p.datasets.use(func(dataset *godal.Dataset) error { return p.describe(path, dataset) }); err != nil {
+		p.Close()
+		return nil, err
+	}
+	return p, nil
+}
+
+func (p *Pyramid) describe(path string, dataset *godal.Dataset) error {
+	bands, err := describeBands(path, dataset)
+	if err != nil {
+		return err
+	}
+	if len(bands) != 1 {
+		return fmt.Errorf("%s has %d bands, and a layer must have one. Take one out with gdal_translate -b 1", path, len(bands))
+	}
+	p.Band = bands[0]
+	if p.bound, err = p.Grid.LonLatBound(); err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	width, height, err := p.Grid.CellMetres()
+	p.cellMetres, p.levels = math.Sqrt(width*height), []image.Point{p.Grid.Rect().Size()}
+	for _, overview := range dataset.Bands()[0].Overviews() {
+		p.levels = append(p.levels, image.Pt(overview.Structure().SizeX, overview.Structure().SizeY))
+	}
+	p.overviews = len(p.levels) - 1
+	for size := p.levels[p.overviews]; max(size.X, size.Y) > BlockSide; {
+		size = size.Add(image.Pt(1, 1)).Div(2)
+		p.levels = append(p.levels, size)
+	}
+	return err
+}
+
+// Close frees the handles that are not in use. A later read opens them again.
+func (p *Pyramid) Close() {
+	p.datasets.drain()
+	p.transforms.drain()
+}
+
+// Bound is the raster's box in degrees. Its east edge lies beyond 180 if the raster crosses that meridian.
+func (p *Pyramid) Bound() orb.Bound { return p.bound }
+
+// CellMetres is the size on the ground of a cell of the full grid.
+func (p *Pyramid) CellMetres() float64 { return p.cellMetres }
+
+// Levels lists the sizes that the raster can be read at, from the full grid down.
+func (p *Pyramid) Levels() []image.Point { return p.levels }
+
+// Locate turns longitudes and latitudes, in place, into columns and rows of the full grid, or NaN.
+func (p *Pyramid) Locate(x, y []float64) error {
+	middle, _ := p.Grid.XY(float64(p.Grid.Width)/2, float64(p.Grid.Height)/2)
+	return p.transforms.use(func(transform *godal.Transform) error {
+		project(transform, x, y)
+		for i := range x {
+			if p.Grid.CRS.Geographic {
+				x[i] = middle + math.Remainder(x[i]-middle, 360)
+			}
+			x[i], y[i] = p.Grid.ColRow(x[i], y[i])
+		}
+		return nil
+	})
+}
+
+// Read fills dst, row by row, with a rectangle that lies within a level. Values are scaled, and NaN is no data.
+func (p *Pyramid) Read(level int, cells image.Rectangle, dst []float64) error {
+	stored := min(level, p.overviews)
+	inStored := func(at image.Point) image.Point {
+		return image.Pt(at.X*p.levels[stored].X/p.levels[level].X, at.Y*p.levels[stored].Y/p.levels[level].Y)
+	}
+	err := p.datasets.use(func(dataset *godal.Dataset) error {
+		source := dataset.Bands()[0]
+		if stored > 0 {
+			source = source.Overviews()[stored-1]
+		}
+		return p.read(source, image.Rectangle{inStored(cells.Min), inStored(cells.Max)}, cells.Size(), dst)
+	})
+	if p.Scale != 1 || p.Offset != 0 {
+		for i := range dst[:cells.Dx()*cells.Dy()] {
+			dst[i] = dst[i]*p.Scale + p.Offset
+		}
+	}
+	return err
+}

@@ -1,0 +1,47 @@
+package styles
+
+import (
+	"fmt"
+	"image/color"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/lucasb-eyer/go-colorful"
+)
+
+// ParseColor reads #rrggbb or #rgb. The # may be left out.
+func ParseColor(text string) (color.NRGBA, error) {
+	c, err := colorful.Hex("#" + strings.TrimPrefix(text, "#"))
+	if err != nil {
+		return color.NRGBA{}, fmt.Errorf("%q is not a colour such as #1f8d49", text)
+	}
+	return opaque(c), nil
+}
+
+// Hex writes a colour as #rrggbb.
+func Hex(c color.NRGBA) string { return fmt.Sprintf("#%02x%02x%02x", c.R, c.G, c.B) }
+
+func opaque(c colorful.Color) color.NRGBA {
+	r, g, b := c.Clamped().RGB255()
+	return color.NRGBA{r, g, b, 255}
+}
+
+func rgb(value uint32) color.NRGBA {
+	return color.NRGBA{uint8(value >> 16), uint8(value >> 8), uint8(value), 255}
+}
+
+// Distinct returns the nth of a series of colours for classes. It starts with Paul Tol's colour-blind-safe muted scheme.
+func Distinct(n int) color.NRGBA {
+	muted := []uint32{0x117733, 0xddcc77, 0xcc6677, 0x88ccee, 0x332288, 0x999933, 0x44aa99, 0x882255, 0xaa4499}
+	if n < len(muted) {
+		return rgb(muted[n])
+	}
+	return opaque(colorful.Hcl(float64(n*137%360), 0.45, 0.4+0.2*float64(n%3)))
+}
+
+// TitleOf turns a key such as tree-loss into words for a legend.
+func TitleOf(key string) string {
+	first, size := utf8.DecodeRuneInString(key)
+	return string(unicode.ToUpper(first)) + strings.NewReplacer("-", " ", "_", " ").Replace(key[size:])
+}

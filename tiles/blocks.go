@@ -1,0 +1,65 @@
+package tiles
+
+import (
+	"image"
+	"math"
+	"sync"
+)
+
+const (
+	blockSide = 256
+	// windowSide is the most cells, each way, that a patch is drawn from.
+	windowSide = 512
+)
+
+// blockKey names a square of a level, with its values sorted into a style's bins.
+type blockKey struct {
+	version, binning string
+	level            int
+	corner           image.Point
+}
+
+// loadWindow copies the bins of a rectangle of cells into the canvas's window, and reports whether it meets the raster.
+func (c *canvas) loadWindow(cells image.Rectangle) (bool, error) {
+	level := image.Rectangle{Max: c.Source.Levels()[c.level]}
+	inside := cells.Intersect(level)
+	if inside.Empty() {
+		return false, nil
+	}
+	if inside != cells {
+		clear(c.window[:cells.Dy()*windowSide])
+	}
+	for y := inside.Min.Y / blockSide * blockSide; y < inside.Max.Y; y += blockSide {
+		for x := inside.Min.X / blockSide * blockSide; x < inside.Max.X; x += blockSide {
+			block := image.Rect(x, y, x+blockSide, y+blockSide).Intersect(level)
+			bins, err := c.blocks.Get(blockKey{c.Version, c.Style.Binning, c.level, block.Min}, func() ([]byte, error) { return c.decode(block) })
+			if err != nil {
+				return false, err
+			}
+			part := block.Intersect(inside)
+			for row := part.Min.Y; row < part.Max.Y; row++ {
+				copy(c.window[(row-cells.Min.Y)*windowSide+part.Min.X-cells.Min.X:], bins[(row-y)*block.Dx()+part.Min.X-x:][:part.Dx()])
+			}
+		}
+	}
+	return true, nil
+}
+
+var valueBuffers = sync.Pool{New: func() any { return new([blockSide * blockSide]float64) }}
+
+func (c *canvas) decode(block image.Rectangle) ([]byte, error) {
+	values := valueBuffers.Get().(*[blockSide * blockSide]float64)
+	defer valueBuffers.Put(values)
+	if err := c.Source.Read(c.level, block, values[:]); err != nil {
+		return nil, err
+	}
+	bins := make([]byte, block.Dx()*block.Dy())
+	last, bin := math.Float64bits(math.NaN()), uint8(0)
+	for i := range bins {
+		if bits := math.Float64bits(values[i]); bits != last {
+			last, bin = bits, c.Style.Bin(values[i])
+		}
+		bins[i] = bin
+	}
+	return bins, nil
+}
