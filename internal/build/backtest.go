@@ -1,0 +1,86 @@
+package build
+
+import (
+	"fmt"
+
+	"github.com/landcast-maps/landcast/internal/catalog"
+	"github.com/landcast-maps/landcast/internal/metrics"
+	"github.com/landcast-maps/landcast/models"
+	"github.com/landcast-maps/landcast/models/baseline"
+	"github.com/landcast-maps/landcast/models/demand"
+	"github.com/landcast-maps/landcast/models/score"
+)
+
+// trial is the setting of the backtest: a history that lacks the newest map, and that map.
+type trial struct {
+	history     models.History
+	trend       demand.Trend
+	truth       models.Map
+	blockMarkov *baseline.Rule
+}
+
+// outcomeLegend follows the numbers of score.Outcome.
+var outcomeLegend = models.Legend{
+	{Name: "hit", Title: "Hit: changed as forecast", Code: 1, Color: "#0072b2"},
+	{Name: "miss", Title: "Miss: changed, not forecast", Code: 2, Color: "#e69f00"},
+	{Name: "wrong-hit", Title: "Wrong hit: changed to another class", Code: 3, Color: "#56b4e9"},
+	{Name: "false-alarm", Title: "False alarm: forecast, did not change", Code: 4, Color: "#cc79a7"},
+}
+
+// openTrial sets up the backtest, if there is to be one, and scores the naive rules.
+func (j *job) openTrial() error {
+	if j.NoBacktest || !j.canForecast() {
+		return nil
+	}
+	if len(j.history.Maps) < 3 {
+		j.note("The forecasts are not backtested in time, which takes three maps.")
+		return nil
+	}
+	t := &trial{}
+	t.history, t.truth = j.history.HoldOut()
+	t.trend = demand.FitTrend(t.history)
+	t.blockMarkov = baseline.BlockMarkov(t.history, t.trend)
+	j.trial = t
+	j.metrics.Backtest = &metrics.Backtest{From: t.history.Origin(), To: t.truth.Year, Models: map[string]score.Map{}, Baselines: map[string]score.Map{}}
+	for name, rule := range map[string]models.Forecaster{
+		metrics.NoChange: baseline.NoChange{History: t.history}, metrics.Random: baseline.Random(t.history, t.trend), metrics.BlockMarkov: t.blockMarkov,
+	} {
+		scores, _, err := t.score(rule)
+		if err != nil {
+			return err
+		}
+		j.metrics.Backtest.Baselines[name] = scores
+	}
+	return nil
+}
+
+// score forecasts the map that was held out, with a model that was fitted to the trial's history.
+func (t *trial) score(model models.Forecaster) (scores score.Map, outcomes []score.Outcome, err error) {
+	err = model.Forecast([]int{t.truth.Year}, models.Scenario{}, func(forecast models.Forecast) error {
+		outcomes = score.Outcomes(t.history.Newest().Cells, t.truth.Cells, forecast.Cells)
+		scores = score.Compare(outcomes, t.truth.Cells, forecast.Cells, len(t.history.Legend))
+		return nil
+	})
+	return scores, outcomes, err
+}
+
+// backtest scores a model that was fitted to the trial's history, and publishes where it was right and wrong.
+func (j *job) backtest(name string, model models.Forecaster) error {
+	scores, outcomes, err := j.trial.score(model)
+	if err != nil {
+		return err
+	}
+	j.metrics.Backtest.Models[name] = scores
+	for i, outcome := range outcomes {
+		if outcome == score.Stayed {
+			outcomes[i] = 0
+		}
+	}
+	from, to := j.metrics.Backtest.From, j.metrics.Backtest.To
+	j.writeClasses("backtest-"+name, catalog.Asset{
+		Title:       metrics.Titles[name] + ": hits and misses",
+		Description: fmt.Sprintf("A forecast of %d, made from the maps up to %d, beside what happened.", to, from),
+		Topic:       catalog.Trust, Since: from, Year: to, Model: name, Verdict: j.metrics.Verdict(name),
+	}, outcomeLegend, outcomes)
+	return nil
+}

@@ -1,0 +1,165 @@
+// Package build runs the models on a region and publishes their layers, tables and report.
+package build
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/landcast-maps/landcast/internal/catalog"
+	"github.com/landcast-maps/landcast/internal/metrics"
+	"github.com/landcast-maps/landcast/internal/region"
+	"github.com/landcast-maps/landcast/models"
+	"github.com/landcast-maps/landcast/models/demand"
+)
+
+// Models lists the names that Options.Models may hold.
+var Models = []string{"markov", "hazard", "sprawl"}
+
+// Options says what to build, and where.
+type Options struct {
+	// Out is the folder that holds a folder for each region.
+	Out string
+	// Models is empty for every model that suits the region.
+	Models     []string
+	NoBacktest bool
+	// Progress, if set, is told of each stage as it starts.
+	Progress func(stage string, done, total int)
+}
+
+// Result is a published build.
+type Result struct {
+	// Folder holds the manifest.
+	Folder  string
+	Item    *catalog.Item
+	Metrics *metrics.Metrics
+	// Unchanged is true if the build was already there.
+	Unchanged bool
+}
+
+// job is a build under way.
+type job struct {
+	Options
+	ctx     context.Context
+	spec    *region.Spec
+	region  *region.Region
+	history models.History
+	// trend is learnt from the whole history.
+	trend   demand.Trend
+	trial   *trial
+	draft   *catalog.Draft
+	metrics *metrics.Metrics
+	// writers saves layers while the models go on. mu guards item.
+	writers errgroup.Group
+	mu      sync.Mutex
+	item    *catalog.Item
+}
+
+type stage struct {
+	title string
+	run   func() error
+}
+
+// stages is the method, top to bottom.
+func (j *job) stages() []stage {
+	return slices.Concat(
+		[]stage{
+			{"Reading maps and drivers", j.load},
+			{"Measuring change", j.observe},
+			{"Backtesting the naive rules", j.openTrial},
+		},
+		j.ifWanted("markov", stage{"CA-Markov", j.markov}),
+		j.ifWanted("hazard", stage{"Boosted trees", j.hazard}),
+		[]stage{{"Choosing the forecast", j.chooseForecast}},
+		j.ifWanted("sprawl", stage{"Urban sprawl", j.sprawl}),
+		[]stage{
+			{"Writing layers and tables", j.writeTables},
+			{"Writing the report", j.writeReport},
+			{"Publishing", func() error { return j.draft.Publish(j.item) }},
+		},
+	)
+}
+
+func (j *job) ifWanted(model string, s stage) []stage {
+	if len(j.Models) > 0 && !slices.Contains(j.Models, model) {
+		return nil
+	}
+	return []stage{{s.title, func() error {
+		if !j.canForecast() {
+			return nil
+		}
+		return s.run()
+	}}}
+}
+
+// Run builds the region that a file describes. If it fails, the last good build stays published.
+func Run(ctx context.Context, path string, options Options) (result *Result, err error) {
+	for _, model := range options.Models {
+		if !slices.Contains(Models, model) {
+			return nil, fmt.Errorf("there is no model %q. Choose from %v", model, Models)
+		}
+	}
+	j := &job{Options: options, ctx: ctx, metrics: &metrics.Metrics{}}
+	if j.spec, err = region.Read(path); err != nil {
+		return nil, err
+	}
+	id, err := j.identify(j.spec)
+	if err != nil {
+		return nil, err
+	}
+	if j.draft, err = catalog.Begin(filepath.Join(options.Out, j.spec.Name), id); err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, j.close()) }()
+	if j.draft.Current() {
+		return &Result{j.draft.Folder, j.draft.Published, j.metrics, true}, j.readPublished("metrics", j.metrics)
+	}
+	j.writers.SetLimit(min(runtime.GOMAXPROCS(0), 4))
+	j.item = &catalog.Item{Properties: catalog.Properties{Build: id}}
+	stages := j.stages()
+	for done, stage := range stages {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if j.Progress != nil {
+			j.Progress(stage.title, done, len(stages))
+		}
+		if err := stage.run(); err != nil {
+			return nil, err
+		}
+	}
+	return &Result{j.draft.Folder, j.item, j.metrics, false}, nil
+}
+
+func (j *job) load() (err error) {
+	if j.region, err = j.spec.Load(); err != nil {
+		return err
+	}
+	j.history = j.region.History
+	j.metrics.Classes, j.metrics.Zones, j.metrics.Notes = j.history.Legend, j.history.Zones.Names, j.region.Notes
+	j.item, err = catalog.NewItem(j.spec.Name, j.region.Raster, catalog.Properties{
+		Title: j.spec.Title, Attribution: j.spec.Attribution, Build: j.item.Properties.Build,
+		Datetime: time.Date(j.history.Origin(), 1, 1, 0, 0, 0, 0, time.UTC), Created: time.Now().UTC().Truncate(time.Second),
+	})
+	return err
+}
+
+func (j *job) close() error {
+	_ = j.writers.Wait() // a build that got as far as its tables has already reported this
+	if j.region == nil {
+		return j.draft.Close()
+	}
+	return errors.Join(j.region.Close(), j.draft.Close())
+}
+
+// note records something that a reader of the results should know.
+func (j *job) note(format string, args ...any) {
+	j.metrics.Notes = append(j.metrics.Notes, fmt.Sprintf(format, args...))
+}

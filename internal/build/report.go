@@ -1,0 +1,5 @@
+package build
+
+func (j *job) writeReport() error {
+	return nil
+}

@@ -1,0 +1,5 @@
+package build
+
+func (j *job) sprawl() error {
+	return nil
+}

@@ -1,0 +1,68 @@
+package catalog
+
+import (
+	"fmt"
+
+	"github.com/landcast-maps/landcast/styles"
+)
+
+// COG is the media type of a layer.
+const COG = "image/tiff; application=geotiff; profile=cloud-optimized"
+
+// Topic is the planner's question that a layer answers.
+type Topic string
+
+// The topics of layers.
+const (
+	Cover    Topic = "cover"    // what is there
+	Change   Topic = "change"   // what changed
+	Risk     Topic = "risk"     // what is at risk
+	Forecast Topic = "forecast" // what is forecast
+	Trust    Topic = "trust"    // how sure it is
+	Context  Topic = "context"  // relief and indicators
+)
+
+// Asset is one file of a build. A layer is an asset with a Kind.
+type Asset struct {
+	// Href is relative to the manifest. Two layers may share one file.
+	Href        string   `json:"href"`
+	Type        string   `json:"type"`
+	Title       string   `json:"title,omitempty"`
+	Description string   `json:"description,omitempty"`
+	Roles       []string `json:"roles,omitempty"`
+
+	Kind  styles.Kind `json:"landcast:kind,omitempty"`
+	Topic Topic       `json:"landcast:topic,omitempty"`
+	// Year is the year that the layer shows. For change and for hazards, Since is the year that it is counted from.
+	Year     int    `json:"landcast:year,omitempty"`
+	Since    int    `json:"landcast:since,omitempty"`
+	Model    string `json:"landcast:model,omitempty"`
+	Scenario string `json:"landcast:scenario,omitempty"`
+	// Verdict says in plain words how far the layer can be trusted.
+	Verdict string     `json:"landcast:verdict,omitempty"`
+	Range   [2]float64 `json:"landcast:range,omitzero"`
+	Ramp    string     `json:"landcast:ramp,omitempty"`
+	Classes []Class    `json:"classification:classes,omitempty"`
+}
+
+// Class is one value of a class layer.
+type Class struct {
+	Value int    `json:"value"`
+	Name  string `json:"name"`
+	Title string `json:"title"`
+	// Color is written RRGGBB.
+	Color string `json:"color_hint"`
+}
+
+// Styling returns what a style needs to know of the layer.
+func (a Asset) Styling() (styles.Layer, error) {
+	layer := styles.Layer{Kind: a.Kind, Range: a.Range, Ramp: a.Ramp}
+	for _, class := range a.Classes {
+		color, err := styles.ParseColor(class.Color)
+		if err != nil {
+			return layer, fmt.Errorf("class %s: %w", class.Name, err)
+		}
+		layer.Classes = append(layer.Classes, styles.Class{Value: float64(class.Value), Name: class.Name, Title: class.Title, Color: color})
+	}
+	return layer, nil
+}

@@ -1,0 +1,93 @@
+// Package catalog publishes and loads builds, whose only manifest is a STAC Item.
+package catalog
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/paulmach/orb"
+	"github.com/paulmach/orb/geojson"
+
+	"github.com/landcast-maps/landcast/internal/raster"
+)
+
+// Format is the version of the layout of a build.
+const Format = 1
+
+// ItemName is the name of the manifest within a region's folder.
+const ItemName = "item.json"
+
+// Item is a build's manifest.
+type Item struct {
+	Type       string            `json:"type"`
+	Version    string            `json:"stac_version"`
+	Extensions []string          `json:"stac_extensions"`
+	ID         string            `json:"id"`
+	Geometry   *geojson.Geometry `json:"geometry"`
+	BBox       [4]float64        `json:"bbox"`
+	Properties Properties        `json:"properties"`
+	Links      []Link            `json:"links"`
+	Assets     map[string]Asset  `json:"assets"`
+}
+
+// Properties describes a build as a whole.
+type Properties struct {
+	Title string `json:"title"`
+	// Datetime is the start of the year of the newest map.
+	Datetime    time.Time `json:"datetime"`
+	Created     time.Time `json:"created,omitzero"`
+	Format      int       `json:"landcast:format"`
+	Build       string    `json:"landcast:build"`
+	Attribution string    `json:"landcast:attribution,omitempty"`
+	// Fit hashes what the fitted models depend on, which is all but the scenarios.
+	Fit string `json:"landcast:fit,omitempty"`
+	// CellMetres is the size of a cell on the ground.
+	CellMetres float64 `json:"gsd,omitempty"`
+}
+
+// Link is a STAC link.
+type Link struct {
+	Rel  string `json:"rel"`
+	Href string `json:"href"`
+	Type string `json:"type,omitempty"`
+}
+
+// NewItem returns the manifest of a region on a grid, with no assets yet.
+func NewItem(id string, grid raster.Grid, properties Properties) (*Item, error) {
+	box, err := grid.LonLatBound()
+	if err != nil {
+		return nil, err
+	}
+	width, height, err := grid.CellMetres()
+	properties.Format, properties.CellMetres = Format, math.Round(math.Sqrt(width*height)*100)/100
+	item := &Item{
+		Type: "Feature", Version: "1.0.0", ID: id, Properties: properties, Links: []Link{}, Assets: map[string]Asset{},
+		Extensions: []string{"https://stac-extensions.github.io/classification/v2.0.0/schema.json"},
+	}
+	item.place(box)
+	return item, err
+}
+
+// place sets the footprint, which GeoJSON splits at longitude 180.
+func (i *Item) place(box orb.Bound) {
+	i.BBox, i.Geometry = [4]float64{box.Left(), box.Bottom(), box.Right(), box.Top()}, geojson.NewGeometry(box.ToPolygon())
+	if box.Right() > 180 {
+		west, east := box, box
+		west.Max[0], east.Min[0], east.Max[0] = 180, -180, box.Right()-360
+		i.BBox[2], i.Geometry = east.Right(), geojson.NewGeometry(orb.MultiPolygon{west.ToPolygon(), east.ToPolygon()})
+	}
+}
+
+// ParseItem reads a manifest.
+func ParseItem(text []byte) (*Item, error) {
+	var item Item
+	if err := json.Unmarshal(text, &item); err != nil {
+		return nil, err
+	}
+	if item.Properties.Format != Format {
+		return nil, fmt.Errorf("its landcast:format is %d, and this version of Landcast reads %d", item.Properties.Format, Format)
+	}
+	return &item, nil
+}

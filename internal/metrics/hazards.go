@@ -1,0 +1,69 @@
+package metrics
+
+import "github.com/landcast-maps/landcast/models/score"
+
+// Hazards holds the results of the boosted-tree model.
+type Hazards struct {
+	// Horizon is the number of years that every hazard looks ahead.
+	Horizon int `json:"horizon"`
+	// Groups also holds those that were withheld.
+	Groups []Hazard `json:"groups"`
+	// Importance is each feature's share of the trees' gain, largest first.
+	Importance []Importance `json:"importance"`
+	// Demand is "regional" or "local": where the forecast takes its amounts of change from.
+	Demand string `json:"demand"`
+	// DemandTrials holds the backtest's figure of merit with each kind of demand.
+	DemandTrials map[string]float64 `json:"demand_trials,omitempty"`
+}
+
+// Hazard is the record of one kind of change. Its layer is hazard-<Name>.
+type Hazard struct {
+	Name  string   `json:"name"`
+	Title string   `json:"title"`
+	From  []string `json:"from"`
+	To    []string `json:"to"`
+	// Withheld says why there is no layer. Waived is the region file's reason for publishing despite a failed check.
+	Withheld string  `json:"withheld,omitempty"`
+	Waived   string  `json:"waived,omitempty"`
+	Verdict  string  `json:"verdict,omitempty"`
+	Checks   []Check `json:"checks"`
+	// InTime tests a fit to earlier maps on the last interval. InSpace tests fits that left out one part of the region.
+	InTime  *RankTest `json:"in_time,omitempty"`
+	InSpace *RankTest `json:"in_space,omitempty"`
+}
+
+// Check is one release check. Only a Required one can withhold a hazard.
+type Check struct {
+	Name     string `json:"name"`
+	Required bool   `json:"required"`
+	Passed   bool   `json:"passed"`
+	Detail   string `json:"detail"`
+}
+
+// RankTest scores a ranking of the cells that could change. Counts are weighted estimates for all such cells.
+type RankTest struct {
+	From             int     `json:"from"`
+	To               int     `json:"to"`
+	Cells            float64 `json:"cells"`
+	Changed          float64 `json:"changed"`
+	AUC              float64 `json:"auc"`
+	AveragePrecision float64 `json:"average_precision"`
+	// BlockMarkovAUC is that of the naive rule on the same cells, or 0 where it has no earlier interval to go by.
+	BlockMarkovAUC float64          `json:"block_markov_auc,omitempty"`
+	Levels         []LevelRecord    `json:"levels"`
+	TOC            []score.TOCPoint `json:"toc"`
+}
+
+// LevelRecord is the track record of one of High, Elevated and Moderate, not counting the levels above it.
+type LevelRecord struct {
+	Name string `json:"name"`
+	// Caught is the share of all change that lay in the level, and Changed the share of the level's cells that changed.
+	Caught  float64 `json:"caught"`
+	Changed float64 `json:"changed"`
+}
+
+// Importance is how much a model leant on a feature.
+type Importance struct {
+	Feature string  `json:"feature"`
+	Share   float64 `json:"share"`
+}

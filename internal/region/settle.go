@@ -1,0 +1,95 @@
+package region
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+
+	"github.com/gosimple/slug"
+
+	"github.com/landcast-maps/landcast/models"
+)
+
+// maxHorizon is the most years that a forecast may look ahead.
+const maxHorizon = 100
+
+// idPattern is what may stand in a URL and a file name.
+var idPattern = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$`)
+
+// settle fills in the defaults, and lists what is wrong with the file's values.
+func (s *Spec) settle() (problems []error) {
+	complain := func(key, format string, args ...any) {
+		problems = append(problems, s.problem(key, fmt.Errorf(format, args...)))
+	}
+	if folder, err := filepath.Abs(filepath.Dir(s.Path)); err == nil && s.Name == "" {
+		s.Name, s.Title = slug.Make(filepath.Base(folder)), cmp.Or(s.Title, filepath.Base(folder))
+	}
+	if !idPattern.MatchString(s.Name) || s.Name == "files" {
+		complain("name", `%q cannot be the id in URLs. Use letters, digits, - and _ (but not "files"), and put the full name in title`, s.Name)
+	}
+	s.Title, s.FillGaps = cmp.Or(s.Title, s.Name), cmp.Or(s.FillGaps, models.FillPrevious)
+	if !slices.Contains([]models.GapFill{models.FillPrevious, models.FillLatest, models.FillNone}, s.FillGaps) {
+		complain("fill_gaps", `%q is not "previous", "latest" or "none"`, s.FillGaps)
+	}
+	if s.Grid.Cell < 0 {
+		complain("grid.cell", "must be above 0")
+	}
+	if s.Horizon < 0 || s.Horizon > maxHorizon {
+		complain("horizon", "must be 1 to %d years", maxHorizon)
+	}
+	for name, class := range s.Classes {
+		if class.Role != "" && !slices.Contains(models.Roles, class.Role) {
+			complain("classes."+name, "the role %q is not one of %v", class.Role, models.Roles)
+		}
+	}
+	years, err := s.years()
+	if err != nil {
+		return append(problems, s.problem("maps", err))
+	}
+	newest := years[len(years)-1]
+	if len(s.Forecast) == 0 && len(years) > 1 {
+		s.Forecast = []int{2*newest - years[len(years)-2]}
+	}
+	s.Forecast = slices.Compact(slices.Sorted(slices.Values(s.Forecast)))
+	for _, year := range s.Forecast {
+		if year <= newest || year > newest+maxHorizon {
+			complain("forecast", "%d must lie 1 to %d years after the newest map, of %d", year, maxHorizon, newest)
+		}
+	}
+	return problems
+}
+
+// years lists the years of the maps, oldest first.
+func (s *Spec) years() (years []int, err error) {
+	switch {
+	case s.FirstBuilt != nil && s.Landsat == nil && s.Maps == nil:
+		years = s.FirstBuilt.Years
+	case s.Landsat != nil && s.FirstBuilt == nil && s.Maps == nil:
+		years = s.Landsat.Years
+	case s.Landsat != nil || s.FirstBuilt != nil:
+		return nil, errors.New("give only one of [maps], [first_built] and [landsat]")
+	}
+	for key := range s.Maps {
+		year, err := parseYear(key)
+		if err != nil {
+			return nil, err
+		}
+		years = append(years, year)
+	}
+	if len(years) == 0 {
+		return nil, errors.New(`there is no map. Add a [maps] table with lines such as 2020 = "cover.tif"`)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(years))), nil
+}
+
+func parseYear(key string) (int, error) {
+	year, err := strconv.Atoi(key)
+	if err != nil || year < 1000 || len(key) != 4 {
+		return 0, fmt.Errorf("%q is not a year of four digits", key)
+	}
+	return year, nil
+}

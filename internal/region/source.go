@@ -1,0 +1,119 @@
+package region
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+
+	"github.com/paulmach/orb"
+
+	"github.com/landcast-maps/landcast/internal/raster"
+)
+
+func (s *Spec) isVector(source Source) bool { return raster.IsVector(s.locate(source.Path)) }
+
+func (s *Spec) vector(source Source) raster.Vector {
+	return raster.Vector{Path: s.locate(source.Path), Layer: source.Layer, Where: source.Where}
+}
+
+// bands describes the band that a source names, or all of the file's if it names none.
+func (s *Spec) bands(source Source) ([]raster.Band, error) {
+	bands, err := raster.Bands(s.locate(source.Path))
+	if err != nil {
+		return nil, err
+	}
+	if source.Band < 0 || source.Band > len(bands) {
+		return nil, fmt.Errorf("%s has bands 1 to %d, and no band %d", source.Path, len(bands), source.Band)
+	}
+	if source.Band > 0 {
+		bands = bands[source.Band-1 : source.Band]
+	}
+	if source.NoData == "" {
+		return bands, nil
+	}
+	noData := math.NaN()
+	if source.NoData != "none" {
+		if noData, err = strconv.ParseFloat(string(source.NoData), 64); err != nil {
+			return nil, fmt.Errorf(`nodata must be a number or "none", not %q`, source.NoData)
+		}
+	}
+	for i := range bands {
+		bands[i].NoData = noData
+	}
+	return bands, nil
+}
+
+// band describes the one band that a source stands for.
+func (s *Spec) band(source Source) (raster.Band, error) {
+	bands, err := s.bands(source)
+	if err != nil {
+		return raster.Band{}, err
+	}
+	if len(bands) != 1 {
+		return raster.Band{}, fmt.Errorf("%s has %d bands. Choose one, as in { path = %q, band = 1 }", source.Path, len(bands), source.Path)
+	}
+	return bands[0], nil
+}
+
+// bound returns the box that holds a source in a CRS.
+func (s *Spec) bound(source Source, crs raster.CRS) (orb.Bound, error) {
+	if source.Box != nil {
+		box, err := boxGrid(source.Box)
+		if err != nil {
+			return orb.Bound{}, err
+		}
+		return box.BoundIn(crs.WKT)
+	}
+	if s.isVector(source) {
+		return s.vector(source).Bound(crs)
+	}
+	bands, err := s.bands(source)
+	if err != nil {
+		return orb.Bound{}, err
+	}
+	return bands[0].Grid.BoundIn(crs.WKT)
+}
+
+// mask returns 1 for the cells that a source's shapes cover, or where its raster is neither 0 nor no data.
+func (r *Region) mask(source Source) ([]uint8, error) {
+	if source.Box != nil {
+		return boxMask(source.Box, r.Raster)
+	}
+	if r.isVector(source) {
+		return r.vector(source).Mask(r.Raster)
+	}
+	band, err := r.band(source)
+	if err != nil {
+		return nil, err
+	}
+	cells := make([]uint8, r.History.Grid.Len())
+	return cells, band.Align(r.Raster, raster.Codes, func(first int, strip []float64) error {
+		for i, value := range strip {
+			if value != 0 && !math.IsNaN(value) {
+				cells[first+i] = 1
+			}
+		}
+		return nil
+	})
+}
+
+// missesMaps explains that a source lies elsewhere than the region.
+func (r *Region) missesMaps(source Source) error {
+	degrees, err := raster.ParseCRS(raster.LonLat)
+	if err != nil {
+		return err
+	}
+	theirs, err := r.bound(source, degrees)
+	if err != nil {
+		return err
+	}
+	ours, err := r.Raster.LonLatBound()
+	if err != nil {
+		return err
+	}
+	return fmt.Errorf("it covers no cell of the maps: it spans %s, and they span %s. Check its CRS, and that longitude comes before latitude", extent(theirs), extent(ours))
+}
+
+func extent(box orb.Bound) string {
+	return fmt.Sprintf("longitude %.4f to %.4f, latitude %.4f to %.4f", box.Left(), box.Right(), box.Bottom(), box.Top())
+}
