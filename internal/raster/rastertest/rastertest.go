@@ -1,0 +1,119 @@
+// Package rastertest writes small fixtures for tests, and reads layers back. It goes to GDAL directly,
+// so that no fixture depends on the code under test.
+package rastertest
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/airbusgeo/godal"
+	"github.com/paulmach/orb"
+	"github.com/paulmach/orb/geojson"
+	"github.com/stretchr/testify/require"
+)
+
+// The place of a TIFF that names no other: 30 m cells in UTM zone 18 north, whose corner is near 75° W, 1° N.
+const (
+	CRS               = "EPSG:32618"
+	West, North, Cell = 500_000, 110_000, 30
+)
+
+// TIFF describes a GeoTIFF. Only Width is needed.
+type TIFF struct {
+	Width     int
+	CRS       string
+	Transform [6]float64
+	// Options are those of gdal_translate, such as "-a_nodata 0 -co TILED=YES".
+	Options string
+}
+
+// Number is a type that a band can be stored in.
+type Number interface {
+	uint8 | uint16 | int16 | uint32 | int32 | float32 | float64
+}
+
+// Write saves bands, each given row by row, as a GeoTIFF of their own type, and returns its path.
+func Write[T Number](t testing.TB, path string, tiff TIFF, bands ...[]T) string {
+	t.Helper()
+	require.NoError(t, godal.RegisterRaster(godal.GTiff, godal.Memory, godal.VRT))
+	height := len(bands[0]) / tiff.Width
+	canvas, err := godal.Create(godal.Memory, "", len(bands), dataType[T](), tiff.Width, height)
+	require.NoError(t, err)
+	require.NoError(t, canvas.SetGeoTransform(cmp.Or(tiff.Transform, [6]float64{West, Cell, 0, North, 0, -Cell})))
+	for i, cells := range bands {
+		require.NoError(t, canvas.Bands()[i].Write(0, 0, cells, tiff.Width, height))
+	}
+	require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o755))
+	file, err := canvas.Translate(path, append(strings.Fields(tiff.Options), "-a_srs", cmp.Or(tiff.CRS, CRS)), godal.GTiff)
+	require.NoError(t, err)
+	require.NoError(t, file.Close())
+	require.NoError(t, canvas.Close())
+	return path
+}
+
+func dataType[T Number]() godal.DataType {
+	return map[any]godal.DataType{
+		uint8(0): godal.Byte, uint16(0): godal.UInt16, int16(0): godal.Int16, uint32(0): godal.UInt32, int32(0): godal.Int32,
+		float32(0): godal.Float32, float64(0): godal.Float64,
+	}[T(0)]
+}
+
+// Read returns the stored values of a GeoTIFF's first band, row by row, with no scale or nodata applied.
+func Read[T Number](t testing.TB, path string) []T {
+	t.Helper()
+	require.NoError(t, godal.RegisterRaster(godal.GTiff))
+	file, err := godal.Open(path, godal.Drivers("GTiff"))
+	require.NoError(t, err)
+	shape := file.Structure()
+	cells := make([]T, shape.SizeX*shape.SizeY)
+	require.NoError(t, file.Bands()[0].Read(0, 0, cells, shape.SizeX, shape.SizeY))
+	require.NoError(t, file.Close())
+	return cells
+}
+
+// Cells returns a band whose values a function of column and row gives.
+func Cells[T Number](width, height int, at func(x, y int) T) []T {
+	cells := make([]T, width*height)
+	for i := range cells {
+		cells[i] = at(i%width, i/width)
+	}
+	return cells
+}
+
+// GeoJSON saves features whose coordinates are in a CRS, such as "EPSG:4326", and returns the path.
+func GeoJSON(t testing.TB, path, crs string, features ...*geojson.Feature) string {
+	t.Helper()
+	text, err := geojson.FeatureCollection{
+		Features:     features,
+		ExtraMembers: geojson.Properties{"crs": map[string]any{"type": "name", "properties": map[string]string{"name": crs}}},
+	}.MarshalJSON()
+	require.NoError(t, err)
+	return Text(t, path, string(text))
+}
+
+// Text saves a text, such as a region file, and returns its path.
+func Text(t testing.TB, path, text string) string {
+	t.Helper()
+	require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o755))
+	require.NoError(t, os.WriteFile(path, []byte(text), 0o644))
+	return path
+}
+
+// RealData returns a path within the folder of real regions, and skips the test if there is no such folder.
+func RealData(t testing.TB, parts ...string) string {
+	t.Helper()
+	folder := os.Getenv("LANDCAST_TESTDATA")
+	if folder == "" {
+		t.Skip("set LANDCAST_TESTDATA to the folder of real regions")
+	}
+	return filepath.Join(folder, filepath.Join(parts...))
+}
+
+// Box returns the feature, in CRS, that covers columns x0 up to x1 and rows y0 up to y1 of a TIFF in the default place.
+func Box(x0, y0, x1, y1 float64, properties geojson.Properties) *geojson.Feature {
+	box := orb.Bound{Min: orb.Point{West + x0*Cell, North - y1*Cell}, Max: orb.Point{West + x1*Cell, North - y0*Cell}}
+	return &geojson.Feature{Type: "Feature", Geometry: box.ToPolygon(), Properties: properties}
+}
