@@ -4,19 +4,71 @@ import "slices"
 
 // Scenario is a departure from the trend. Its zero value is the trend itself.
 type Scenario struct {
-	Name string
+	Name, Title string
+
+	// Matrix, if set, stands in for the trend. Rates then scale it, and Areas overrule both.
+	Matrix *Matrix
+	Rates  []RateChange
+	Areas  []AreaTarget
+	// Forbidden changes never show between the origin and a forecast, whichever classes they might pass through.
+	Forbidden []Change
+
 	// Protected is not zero where nothing may change. It is nil if there is no such land.
-	Protected []uint8
+	Protected  []uint8
+	Incentives []Incentive
 	// Drivers replace those of the same name.
 	Drivers []Driver
 }
 
+// Change is every transition from a class of one set to a different class of another.
+type Change struct{ From, To ClassSet }
+
+// Holds reports whether a transition is part of the change.
+func (c Change) Holds(from, to int) bool { return from != to && c.From.Has(from) && c.To.Has(to) }
+
+// Matrix holds the chance that a cell of each class is of each class so many Years later.
+type Matrix struct {
+	Years   float64
+	Chances Table[float64]
+}
+
+// RateChange multiplies the yearly rate of a change.
+type RateChange struct {
+	Change
+	Times float64
+}
+
+// AreaTarget is the area that a class must have in a year.
+type AreaTarget struct {
+	Class, Year int
+	Hectares    float64
+}
+
+// Incentive draws change towards a zone or, with Times below 1, away from it. It leaves the amount of change alone.
+type Incentive struct {
+	// Zone is not zero where the incentive holds.
+	Zone  []uint8
+	To    ClassSet
+	Times float32
+}
+
+// Forbids reports whether a transition is ruled out everywhere.
+func (s *Scenario) Forbids(from, to int) bool {
+	return slices.ContainsFunc(s.Forbidden, func(c Change) bool { return c.Holds(from, to) })
+}
+
 // Weight is what a cell's score for becoming a class is multiplied by. Zero rules the change out.
-func (s *Scenario) Weight(cell, _ int) float32 {
+func (s *Scenario) Weight(cell, to int) float32 {
 	if s.Protected != nil && s.Protected[cell] != 0 {
 		return 0
 	}
-	return 1
+	weight := float32(1)
+	for i := range s.Incentives {
+		if incentive := &s.Incentives[i]; incentive.Zone[cell] != 0 && incentive.To.Has(to) {
+			weight *= incentive.Times
+		}
+	}
+	return weight
 }
 
 // Replace returns the drivers with the scenario's own in place of their namesakes.

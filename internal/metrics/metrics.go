@@ -16,8 +16,10 @@ type Metrics struct {
 	Transitions []Transitions `json:"transitions,omitempty"`
 	Backtest    *Backtest     `json:"backtest,omitempty"`
 	// Chosen is the model that the forecast layers show.
-	Chosen  string   `json:"chosen,omitempty"`
-	Hazards *Hazards `json:"hazards,omitempty"`
+	Chosen    string     `json:"chosen,omitempty"`
+	Hazards   *Hazards   `json:"hazards,omitempty"`
+	Scenarios []Scenario `json:"scenarios,omitempty"`
+	Ensemble  *Ensemble  `json:"ensemble,omitempty"`
 }
 
 // Areas holds the hectares of each class on an observed map or, with Model set, a forecast one.
@@ -28,6 +30,8 @@ type Areas struct {
 	Hectares []float64 `json:"hectares"`
 	// ByZone is indexed by zone, then class.
 	ByZone [][]float64 `json:"by_zone,omitempty"`
+	// Ranges is set where the model ran an ensemble.
+	Ranges *Ranges `json:"ranges,omitempty"`
 	// FilledCells counts the gaps that took their class from another map. Hectares includes them.
 	FilledCells int `json:"filled_cells,omitempty"`
 }

@@ -1,11 +1,220 @@
 package region
 
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/landcast-maps/landcast/models"
+	"github.com/landcast-maps/landcast/styles"
+)
+
 // ScenarioSpec is a departure from the trend.
 type ScenarioSpec struct {
-	Protect []Source              `toml:"protect"`
-	Drivers map[string]DriverSpec `toml:"drivers"`
+	Title   string       `toml:"title"`
+	Protect []Source     `toml:"protect"`
+	Forbid  []ChangeSpec `toml:"forbid"`
+	Rates   []RateSpec   `toml:"rates"`
+	// AreaHa is keyed by class, then year.
+	AreaHa     map[string]map[string]float64 `toml:"area_ha"`
+	Matrix     *MatrixSpec                   `toml:"matrix"`
+	Incentives []IncentiveSpec               `toml:"incentives"`
+	Drivers    map[string]DriverSpec         `toml:"drivers"`
 }
 
+// ChangeSpec names a transition. A class that is left out stands for any.
+type ChangeSpec struct {
+	From string `toml:"from"`
+	To   string `toml:"to"`
+}
+
+// RateSpec multiplies the rate of a transition.
+type RateSpec struct {
+	ChangeSpec `toml:",squash"`
+	Times      *float64 `toml:"times"`
+}
+
+// MatrixSpec names a CSV file of transitions, and the years that they took.
+type MatrixSpec struct {
+	Source `toml:",squash"`
+	Years  float64 `toml:"years"`
+}
+
+// IncentiveSpec multiplies the scores within a zone, for becoming one class or any.
+type IncentiveSpec struct {
+	Source `toml:",squash"`
+	To     string   `toml:"to"`
+	Times  *float64 `toml:"times"`
+}
+
+// maxTimes bounds a multiplier, far beyond what a policy does.
+const maxTimes = 1000
+
 func (r *Region) loadScenarios() error {
+	for _, name := range inOrder(r.Spec, "scenarios", r.Spec.Scenarios) {
+		spec := r.Spec.Scenarios[name]
+		if !idPattern.MatchString(name) {
+			return r.problem("scenarios."+name, errors.New("the name cannot stand in URLs. Use letters, digits, - and _, and put the full name in title"))
+		}
+		s := &scenarioLoader{r, spec, models.Scenario{Name: name, Title: cmp.Or(spec.Title, styles.TitleOf(name))}}
+		for _, part := range []struct {
+			key  string
+			load func() error
+		}{
+			{"forbid", s.forbid}, {"rates", s.rates}, {"area_ha", s.areas},
+			{"protect", s.protect}, {"incentives", s.incentives}, {"drivers", s.drivers},
+		} {
+			if err := part.load(); err != nil {
+				return r.problem("scenarios."+name+"."+part.key, err)
+			}
+		}
+		r.Scenarios = append(r.Scenarios, s.scenario)
+	}
+	return nil
+}
+
+// scenarioLoader turns each key of one scenario's table into its part of the scenario.
+type scenarioLoader struct {
+	*Region
+	spec     ScenarioSpec
+	scenario models.Scenario
+}
+
+func (s *scenarioLoader) forbid() error {
+	for _, spec := range s.spec.Forbid {
+		change, err := s.change(spec)
+		if err != nil {
+			return err
+		}
+		s.scenario.Forbidden = append(s.scenario.Forbidden, change)
+	}
+	return nil
+}
+
+func (s *scenarioLoader) rates() error {
+	for _, spec := range s.spec.Rates {
+		change, err := s.change(spec.ChangeSpec)
+		if err := cmp.Or(err, checkTimes(spec.Times)); err != nil {
+			return err
+		}
+		s.scenario.Rates = append(s.scenario.Rates, models.RateChange{Change: change, Times: *spec.Times})
+	}
+	return nil
+}
+
+func (s *scenarioLoader) areas() error {
+	table := "scenarios." + s.scenario.Name + ".area_ha"
+	for _, name := range inOrder(s.Spec, table, s.spec.AreaHa) {
+		class, err := s.classNumber(name)
+		if err != nil {
+			return err
+		}
+		for _, key := range inOrder(s.Spec, table+"."+name, s.spec.AreaHa[name]) {
+			year, err := parseYear(key)
+			hectares, origin := s.spec.AreaHa[name][key], s.History.Origin()
+			switch {
+			case err != nil:
+				return err
+			case year <= origin || year > origin+maxHorizon:
+				return fmt.Errorf("%d must lie 1 to %d years after the newest map, of %d", year, maxHorizon, origin)
+			case !(hectares >= 0) || math.IsInf(hectares, 0):
+				return fmt.Errorf("%s cannot have %v hectares", name, hectares)
+			}
+			s.scenario.Areas = append(s.scenario.Areas, models.AreaTarget{Class: class, Year: year, Hectares: hectares})
+		}
+	}
+	return nil
+}
+
+func (s *scenarioLoader) protect() error {
+	for _, source := range s.spec.Protect {
+		zone, err := s.zone(source)
+		if err != nil {
+			return err
+		}
+		for cell, protected := range s.scenario.Protected {
+			zone[cell] |= protected
+		}
+		s.scenario.Protected = zone
+	}
+	return nil
+}
+
+func (s *scenarioLoader) incentives() error {
+	for _, spec := range s.spec.Incentives {
+		to, err := s.classOrAny(spec.To)
+		if err := cmp.Or(err, checkTimes(spec.Times)); err != nil {
+			return err
+		}
+		zone, err := s.zone(spec.Source)
+		if err != nil {
+			return err
+		}
+		s.scenario.Incentives = append(s.scenario.Incentives, models.Incentive{Zone: zone, To: to, Times: float32(*spec.Times)})
+	}
+	return nil
+}
+
+func (s *scenarioLoader) drivers() error {
+	for _, name := range inOrder(s.Spec, "scenarios."+s.scenario.Name+".drivers", s.spec.Drivers) {
+		original, ok := s.Drivers[name]
+		if !ok {
+			return fmt.Errorf("there is no driver %q to replace. [drivers] has %v", name, inOrder(s.Spec, "drivers", s.Drivers))
+		}
+		spec := s.spec.Drivers[name]
+		spec.Kind = cmp.Or(spec.Kind, original.Kind)
+		drivers, err := s.loadDriver(name, spec)
+		if err != nil {
+			return err
+		}
+		s.scenario.Drivers = append(s.scenario.Drivers, drivers...)
+	}
+	return nil
+}
+
+// zone returns the mask of a source that must cover some of the maps.
+func (s *scenarioLoader) zone(source Source) ([]uint8, error) {
+	cells, err := s.mask(source)
+	if err == nil && slices.Max(cells) == 0 {
+		err = fmt.Errorf("%s: %w", source.Path, s.missesMaps(source))
+	}
+	return cells, err
+}
+
+func (s *scenarioLoader) change(spec ChangeSpec) (models.Change, error) {
+	if spec.From == spec.To && spec.From != "" {
+		return models.Change{}, fmt.Errorf("%s to %s is no change", spec.From, spec.To)
+	}
+	from, fromErr := s.classOrAny(spec.From)
+	to, toErr := s.classOrAny(spec.To)
+	return models.Change{From: from, To: to}, cmp.Or(fromErr, toErr)
+}
+
+func (s *scenarioLoader) classOrAny(name string) (models.ClassSet, error) {
+	if name == "" {
+		return s.History.Legend.All(), nil
+	}
+	class, err := s.classNumber(name)
+	return models.Classes(class), err
+}
+
+func (s *scenarioLoader) classNumber(name string) (int, error) {
+	legend := s.History.Legend
+	if class := legend.Number(name); class != 0 {
+		return class, nil
+	}
+	names := make([]string, len(legend))
+	for i, class := range legend {
+		names[i] = class.Name
+	}
+	return 0, fmt.Errorf("there is no class %q. Choose from %v", name, names)
+}
+
+func checkTimes(times *float64) error {
+	if times == nil || !(*times >= 0 && *times <= maxTimes) {
+		return fmt.Errorf("each entry needs times, a number from 0 to %d, as in times = 0.5", maxTimes)
+	}
 	return nil
 }
