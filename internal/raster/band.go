@@ -7,6 +7,8 @@ import (
 	"math"
 
 	"github.com/airbusgeo/godal"
+
+	"github.com/landcast-maps/landcast/internal/remote"
 )
 
 // Band describes one band of a raster file. It holds no open handle, and its fields may be overridden before reading.
@@ -38,7 +40,7 @@ func Bands(path string) ([]Band, error) {
 func describeBands(path string, dataset *godal.Dataset) ([]Band, error) {
 	grid, err := gridOf(dataset)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, fmt.Errorf("%s: %w", remote.Redact(path), err)
 	}
 	var bands []Band
 	for i, source := range dataset.Bands() {
@@ -71,7 +73,7 @@ func hasMask(source godal.Band) bool {
 func (b Band) read(source godal.Band, within image.Rectangle, size image.Point, dst []float64) error {
 	dst, window := dst[:size.X*size.Y], godal.Window(within.Dx(), within.Dy())
 	if err := source.Read(within.Min.X, within.Min.Y, dst, size.X, size.Y, window, quiet); err != nil {
-		return fmt.Errorf("%s is damaged or cut short: %w", b.Path, err)
+		return fmt.Errorf("%s is damaged or cut short: %w", remote.Redact(b.Path), err)
 	}
 	for i, value := range dst {
 		if value == b.NoData {
@@ -83,7 +85,7 @@ func (b Band) read(source godal.Band, within image.Rectangle, size image.Point, 
 	}
 	valid := make([]uint8, len(dst))
 	if err := source.MaskBand().Read(within.Min.X, within.Min.Y, valid, size.X, size.Y, window, quiet); err != nil {
-		return fmt.Errorf("the mask of %s is damaged: %w", b.Path, err)
+		return fmt.Errorf("the mask of %s is damaged: %w", remote.Redact(b.Path), err)
 	}
 	for i := range dst {
 		if valid[i] == 0 {

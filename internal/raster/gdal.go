@@ -8,6 +8,8 @@ import (
 	"sync"
 
 	"github.com/airbusgeo/godal"
+
+	"github.com/landcast-maps/landcast/internal/remote"
 )
 
 // Only these drivers open a user's file. VRT is not among them, as a VRT under any name can point anywhere.
@@ -37,50 +39,16 @@ func open(path string, kind godal.OpenOption, drivers []string) (*godal.Dataset,
 	if err := register(); err != nil {
 		return nil, err
 	}
-	dataset, err := godal.Open(path, kind, godal.Drivers(drivers...), godal.SiblingFiles(), quiet)
+	name, err := gdalName(path)
 	if err != nil {
-		return nil, fmt.Errorf("cannot read %s: %w", path, err)
+		return nil, err
+	}
+	dataset, err := godal.Open(name, kind, godal.Drivers(drivers...), godal.SiblingFiles(), quiet)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %s: %w", remote.Redact(path), err)
 	}
 	return dataset, nil
 }
 
 // release closes a dataset that holds nothing unsaved.
 func release(dataset *godal.Dataset) { _ = dataset.Close(quiet) }
-
-// pool lends handles that only one goroutine may use at a time.
-type pool[T any] struct {
-	open  func() (T, error)
-	close func(T)
-	mu    sync.Mutex
-	idle  []T
-}
-
-func (p *pool[T]) use(job func(T) error) (err error) {
-	var handle T
-	p.mu.Lock()
-	n := len(p.idle)
-	if n > 0 {
-		handle, p.idle = p.idle[n-1], p.idle[:n-1]
-	}
-	p.mu.Unlock()
-	if n == 0 {
-		if handle, err = p.open(); err != nil {
-			return err
-		}
-	}
-	err = job(handle)
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.idle = append(p.idle, handle)
-	return err
-}
-
-// drain closes the idle handles. The pool stays usable.
-func (p *pool[T]) drain() {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	for _, handle := range p.idle {
-		p.close(handle)
-	}
-	p.idle = nil
-}

@@ -1,0 +1,56 @@
+package remote
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"strconv"
+	"strings"
+)
+
+// File is one state of a remote file. It holds no connection, and any number of goroutines may read it.
+type File struct {
+	Address string
+	Size    int64
+	// ETag is empty if the server gives none.
+	ETag string
+}
+
+// Open asks for a file's first byte, to learn its size and state.
+func Open(ctx context.Context, address string) (File, error) {
+	file, _, err := fetchRange(ctx, address, 0, 1)
+	return file, err
+}
+
+// ReadAt fetches exactly the bytes asked for. It fails if the file has changed, rather than mix two states.
+func (f File) ReadAt(into []byte, offset int64) (int, error) {
+	length := min(int64(len(into)), f.Size-offset)
+	if length <= 0 {
+		return 0, io.EOF
+	}
+	now, body, err := fetchRange(context.Background(), f.Address, offset, length)
+	if err != nil {
+		return 0, err
+	}
+	if now != f {
+		return 0, fmt.Errorf("%s changed while it was being read", Redact(f.Address))
+	}
+	if n := copy(into, body); n < len(into) {
+		return n, io.EOF
+	}
+	return len(into), nil
+}
+
+func fetchRange(ctx context.Context, address string, offset, length int64) (File, []byte, error) {
+	span := fmt.Sprintf("%d-%d", offset, offset+length-1)
+	answer, err := request{method: http.MethodGet, address: address, header: http.Header{"Range": {"bytes=" + span}}}.send(ctx)
+	if err != nil {
+		return File{}, nil, err
+	}
+	size, err := strconv.ParseInt(strings.TrimPrefix(answer.header.Get("Content-Range"), "bytes "+span+"/"), 10, 64)
+	if err != nil || int64(len(answer.body)) != length {
+		return File{}, nil, fmt.Errorf("%s: the server did not send the bytes %s that were asked for", Redact(address), span)
+	}
+	return File{address, size, answer.header.Get("ETag")}, answer.body, nil
+}
