@@ -1,0 +1,103 @@
+// Package legends says what the codes of a map mean: from a known product's legend, a QGIS style or a table.
+package legends
+
+import (
+	"embed"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/landcast-maps/landcast/internal/text"
+	"github.com/landcast-maps/landcast/models"
+)
+
+// Entry describes a code. Codes with the same title make one class.
+type Entry struct {
+	Title string
+	// Color is written #rrggbb, or is empty.
+	Color string
+	Role  models.Role
+	// NoData marks a code such as cloud.
+	NoData bool
+}
+
+// Legend holds entries by the Key of their code.
+type Legend map[string]Entry
+
+// Key returns what all spellings of a code share: 7, 07 and 7.0, or "Mixed forest" and "mixed  forest".
+func Key(code string) string {
+	code = text.Fold(code)
+	if number, err := strconv.ParseFloat(code, 64); err == nil {
+		return strconv.FormatFloat(number, 'f', -1, 64)
+	}
+	return code
+}
+
+//go:embed known/*.csv
+var tables embed.FS
+
+// products lists the known legends, each with the words that give away one of its maps. The first match counts.
+var products = []struct{ name, words string }{
+	{"ideam", `ideam|cobertura.?(de.?la.?)?tierra`},
+	{"corine", `corine|(^|[^a-z])clc`},
+	{"nlcd", `nlcd`},
+	{"mapbiomas", `mapbiomas|bra[sz]il.coverage`},
+	{"impact-observatory", `impact.?observatory|io.?(10m.annual.)?lulc|(^| )\d\d[c-x]_20\d\d`},
+	{"worldcover", `world.?cover`},
+	{"copernicus", `lc100|cgls`},
+	{"glad", `glclu`},
+}
+
+// Names lists the known legends.
+func Names() (names []string) {
+	for _, product := range products {
+		names = append(names, product.name)
+	}
+	return names
+}
+
+// Recognise returns the name of the known legend that a map's file name or metadata points to, or "".
+func Recognise(description string) string {
+	for _, product := range products {
+		if regexp.MustCompile("(?i)" + product.words).MatchString(description) {
+			return product.name
+		}
+	}
+	return ""
+}
+
+// IsFile reports whether a name is that of a file which Open reads.
+func IsFile(name string) bool {
+	return slices.Contains([]string{".csv", ".tsv", ".qml"}, strings.ToLower(filepath.Ext(name)))
+}
+
+// Open returns a known legend by its name, or reads a QGIS style or a CSV file.
+func Open(name string) (Legend, error) {
+	if !IsFile(name) {
+		table, err := tables.ReadFile("known/" + strings.ReplaceAll(text.Fold(name), " ", "-") + ".csv")
+		if err != nil {
+			return nil, fmt.Errorf("%q is no .csv or .qml file, and no known legend. %s", name, text.Suggest(name, Names()))
+		}
+		return parseCSV(table)
+	}
+	content, err := text.ReadFile(name)
+	if err != nil {
+		return nil, err
+	}
+	parse := parseCSV
+	if strings.EqualFold(filepath.Ext(name), ".qml") {
+		parse = parseStyle
+	}
+	legend, err := parse(content)
+	if err == nil && len(legend) == 0 {
+		err = errors.New("it lists no class")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return legend, nil
+}

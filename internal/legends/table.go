@@ -1,0 +1,182 @@
+package legends
+
+import (
+	"bytes"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"image/color"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gosimple/slug"
+
+	"github.com/landcast-maps/landcast/internal/text"
+	"github.com/landcast-maps/landcast/models"
+	"github.com/landcast-maps/landcast/styles"
+)
+
+// headings lists what people and programs call each column of a legend, best first, without spaces or accents.
+var headings = map[string][]string{
+	"code":  {"value", "pixelvalue", "gridcode", "code", "classid", "classcode", "clccode", "codigo", "valor", "id", "class"},
+	"title": {"title", "name", "classname", "classnames", "label", "label3", "description", "landcover", "category", "nombre", "nome", "leyenda", "clase", "classe", "class"},
+	"color": {"color", "colour", "hex", "hexcolor", "colorhex", "rgb", "cor"},
+	"role":  {"role"},
+	"red":   {"red", "r"},
+	"green": {"green", "g"},
+	"blue":  {"blue", "b"},
+}
+
+// ErrNoHeader is the error for a table that does not say which of its columns is which.
+var ErrNoHeader = errors.New("no row names the columns. Begin with a row such as: code,name,color")
+
+func parseCSV(content []byte) (Legend, error) {
+	failure := ErrNoHeader
+	for _, comma := range ",;\t|" {
+		reader := csv.NewReader(bytes.NewReader(content))
+		reader.Comma, reader.FieldsPerRecord, reader.TrimLeadingSpace = comma, -1, comma != '\t'
+		rows, err := reader.ReadAll()
+		if err != nil {
+			failure = err
+		} else if legend, err := FromTable(rows); !errors.Is(err, ErrNoHeader) {
+			return legend, err
+		}
+	}
+	return nil, failure
+}
+
+// FromTable reads the rows below the first one that names a column of codes, and one of names or colours.
+func FromTable(rows [][]string) (Legend, error) {
+	for i, row := range rows {
+		if columns := columnsOf(row); columns.has("code") && (columns.has("title") || columns.has("color") || columns.has("red")) {
+			return columns.read(rows[i+1:])
+		}
+	}
+	return nil, ErrNoHeader
+}
+
+// columns holds the position of each kind of column in a table.
+type columns map[string]int
+
+func columnsOf(header []string) columns {
+	var names []string
+	for _, name := range header {
+		names = append(names, strings.NewReplacer("-", "", "_", "").Replace(slug.Make(name)))
+	}
+	found := columns{}
+	for _, kind := range []string{"code", "title", "color", "role", "red", "green", "blue"} {
+		for _, heading := range headings[kind] {
+			if i := slices.Index(names, heading); i >= 0 {
+				found[kind], names[i] = i, ""
+				break
+			}
+		}
+	}
+	return found
+}
+
+func (c columns) has(kind string) bool {
+	_, ok := c[kind]
+	return ok
+}
+
+func (c columns) field(row []string, kind string) string {
+	if !c.has(kind) || c[kind] >= len(row) {
+		return ""
+	}
+	return strings.Join(strings.Fields(row[c[kind]]), " ")
+}
+
+func (c columns) read(rows [][]string) (Legend, error) {
+	legend := Legend{}
+	for _, row := range rows {
+		code := c.field(row, "code")
+		if code == "" || columnsOf(row).has("code") {
+			continue
+		}
+		entry, err := c.entry(row)
+		if err != nil {
+			return nil, fmt.Errorf("code %s: %w", code, err)
+		}
+		for _, key := range keysOf(code) {
+			if other, ok := legend[key]; ok && other != entry {
+				return nil, fmt.Errorf("code %s is listed twice, as %q and as %q", key, other.Title, entry.Title)
+			}
+			legend[key] = entry
+		}
+	}
+	return legend, nil
+}
+
+func (c columns) entry(row []string) (entry Entry, err error) {
+	entry.Title = c.field(row, "title")
+	switch role := text.Fold(c.field(row, "role")); role {
+	case "ignore":
+		entry.NoData = true
+	default:
+		if entry.Role, err = ParseRole(role); err != nil {
+			return entry, err
+		}
+	}
+	paint := c.field(row, "color")
+	if paint == "" {
+		paint = strings.TrimSpace(c.field(row, "red") + " " + c.field(row, "green") + " " + c.field(row, "blue"))
+	}
+	entry.Color, err = parseColor(paint)
+	return entry, err
+}
+
+// ParseRole reads a role in any case. An empty text is no role.
+func ParseRole(word string) (models.Role, error) {
+	var names []string
+	for _, role := range models.Roles {
+		names = append(names, string(role))
+	}
+	if role := text.Fold(word); role == "" || slices.Contains(names, role) {
+		return models.Role(role), nil
+	}
+	return "", fmt.Errorf("%q is not a role. %s", word, text.Suggest(word, names))
+}
+
+var (
+	codeRange = regexp.MustCompile(`^(\d{1,4})\.\.(\d{1,4})$`)
+	channel   = regexp.MustCompile(`[\d.]+`)
+)
+
+// keysOf expands a range of codes, such as 25..48.
+func keysOf(code string) (keys []string) {
+	ends := codeRange.FindStringSubmatch(code)
+	if ends == nil {
+		return []string{Key(code)}
+	}
+	first, _ := strconv.Atoi(ends[1])
+	last, _ := strconv.Atoi(ends[2])
+	for number := first; number <= last; number++ {
+		keys = append(keys, strconv.Itoa(number))
+	}
+	return keys
+}
+
+// parseColor reads #rrggbb, or red, green and blue from 0 to 255 with anything between them, or as fractions.
+func parseColor(paint string) (string, error) {
+	if paint == "" {
+		return "", nil
+	}
+	parsed, err := styles.ParseColor(paint)
+	if words := channel.FindAllString(paint, 3); err != nil && len(words) == 3 {
+		var rgb [3]float64
+		for i, word := range words {
+			rgb[i], _ = strconv.ParseFloat(word, 64)
+		}
+		scale := 1.0
+		if slices.Max(rgb[:]) <= 1 {
+			scale = 255
+		}
+		if slices.Max(rgb[:]) <= 255 {
+			parsed, err = color.NRGBA{R: uint8(rgb[0]*scale + 0.5), G: uint8(rgb[1]*scale + 0.5), B: uint8(rgb[2]*scale + 0.5)}, nil
+		}
+	}
+	return styles.Hex(parsed), err
+}

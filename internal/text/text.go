@@ -1,0 +1,73 @@
+// Package text reads the text that people write, and writes figures for them to read.
+package text
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/agnivade/levenshtein"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
+)
+
+// maxBytes is far above any region file or legend, and stops a map that is given in place of one.
+const maxBytes = 16 << 20
+
+// ReadFile returns a file as UTF-8. A byte order mark may say that it is UTF-16.
+func ReadFile(path string) ([]byte, error) {
+	if info, err := os.Stat(path); err == nil && info.Size() > maxBytes {
+		return nil, fmt.Errorf("%s is over %d MB, too large for a region file or a legend", path, maxBytes>>20)
+	}
+	raw, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), raw)
+	for i, line := range bytes.Split(decoded, []byte("\n")) {
+		if !utf8.Valid(line) || bytes.ContainsRune(line, 0) {
+			return nil, fmt.Errorf(`%s:%d: this is not UTF-8 text. Save it as UTF-8 ("CSV UTF-8" in a spreadsheet)`, path, i+1)
+		}
+	}
+	return decoded, err
+}
+
+// Fold returns what spellings of a label share that differ only in case, spacing or how accents are stored.
+func Fold(label string) string {
+	return norm.NFC.String(strings.ToLower(strings.Join(strings.Fields(label), " ")))
+}
+
+// Suggest returns a sentence that names the choice nearest to a mistaken word, or else all of them.
+func Suggest(word string, choices []string) string {
+	nearest, least := "", 2+len(word)/4
+	for _, choice := range choices {
+		if distance := levenshtein.ComputeDistance(Fold(word), Fold(choice)); distance < least {
+			nearest, least = choice, distance
+		}
+	}
+	if nearest == "" {
+		return "Choose from: " + strings.Join(choices, ", ")
+	}
+	return fmt.Sprintf("Did you mean %q?", nearest)
+}
+
+// Sprintf is fmt.Sprintf with commas between thousands.
+func Sprintf(format string, args ...any) string {
+	return message.NewPrinter(language.English).Sprintf(format, args...)
+}
+
+// Years writes a year, or a span of two, without the commas of Sprintf.
+func Years(years ...int) string {
+	var words []string
+	for _, year := range years {
+		words = append(words, strconv.Itoa(year))
+	}
+	return strings.Join(words, " to ")
+}
