@@ -2,7 +2,9 @@ package build
 
 import (
 	"fmt"
+	"slices"
 
+	"github.com/landcast-maps/landcast/internal/audit"
 	"github.com/landcast-maps/landcast/internal/catalog"
 	"github.com/landcast-maps/landcast/internal/metrics"
 	"github.com/landcast-maps/landcast/models"
@@ -30,6 +32,7 @@ func (j *job) observe() error {
 		j.note("There is no forecast: the maps are identical, so they show no change to learn from.")
 	default:
 		j.trend = demand.FitTrend(h)
+		j.metrics.Audit = audit.Of(h, j.trend, slices.Max(j.spec.Forecast))
 	}
 	return nil
 }

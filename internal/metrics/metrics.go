@@ -14,6 +14,7 @@ type Metrics struct {
 	Notes       []string      `json:"notes,omitempty"`
 	Areas       []Areas       `json:"areas"`
 	Transitions []Transitions `json:"transitions,omitempty"`
+	Audit       *Audit        `json:"audit,omitempty"`
 	Backtest    *Backtest     `json:"backtest,omitempty"`
 	// Chosen is the model that the forecast layers show.
 	Chosen    string     `json:"chosen,omitempty"`

@@ -1,10 +1,26 @@
 package demand
 
-import "github.com/landcast-maps/landcast/models"
+import (
+	"bytes"
+	"slices"
 
-// intervalsOf returns the change between each map and the next: as observed, and without flicker.
+	"github.com/landcast-maps/landcast/models"
+)
+
+const (
+	// Maps at most annualYears apart differ as much by noise as by change. They are compared steadyYears apart instead.
+	annualYears = 2
+	steadyYears = 5
+)
+
+// intervalsOf returns the change between each map and the next: as it is to be expected again, and without flicker.
+// Between annual maps the two are the same, so that their noise is never forecast.
 func intervalsOf(h models.History) (observed, lasting []Interval) {
-	flicker := flickerOf(h)
+	annual := h.Origin()-h.Maps[len(h.Maps)-2].Year <= annualYears
+	if annual {
+		h.Maps = spaced(h.Maps)
+	}
+	flicker := Flicker(h)
 	for i, after := range h.Maps[1:] {
 		before := h.Maps[i]
 		counts := models.CrossTabulate(before.Cells, after.Cells, len(h.Legend))
@@ -21,20 +37,46 @@ func intervalsOf(h models.History) (observed, lasting []Interval) {
 		years := float64(after.Year - before.Year)
 		observed, lasting = append(observed, Interval{years, all}), append(lasting, Interval{years, kept})
 	}
+	if annual {
+		return lasting, lasting
+	}
 	return observed, lasting
 }
 
-// flickerOf estimates the cells of each transition in an interval that are noise. A cell that is mapped wrongly
+// spaced keeps the newest map, and older ones steadyYears apart, or as far apart as leaves the three that show flicker.
+func spaced(maps []models.Map) []models.Map {
+	for years := steadyYears; years > 1; years-- {
+		var kept []models.Map
+		for _, m := range slices.Backward(maps) {
+			if len(kept) == 0 || kept[0].Year-m.Year >= years {
+				kept = slices.Insert(kept, 0, m)
+			}
+		}
+		if len(kept) >= 3 {
+			return kept
+		}
+	}
+	return maps
+}
+
+// Flicker estimates the cells of each transition in an interval that are noise. A cell that is mapped wrongly
 // once shows as A→B→A, and adds one false change in each direction.
-func flickerOf(h models.History) models.Table[float64] {
+func Flicker(h models.History) models.Table[float64] {
+	const stretch = 64 // most stretches of land do not change, and comparing them whole is quick
 	flicker := models.NewTable[float64](len(h.Legend))
 	share := 1 / float64(max(len(h.Maps)-2, 1))
 	for i := 2; i < len(h.Maps); i++ {
-		middle, last := h.Maps[i-1].Cells, h.Maps[i].Cells
-		for cell, a := range h.Maps[i-2].Cells {
-			if b := middle[cell]; a != b && a == last[cell] && a != 0 && b != 0 {
-				flicker[a][b] += share
-				flicker[b][a] += share
+		first, middle, last := h.Maps[i-2].Cells, h.Maps[i-1].Cells, h.Maps[i].Cells
+		for start := 0; start < len(first); start += stretch {
+			end := min(start+stretch, len(first))
+			if bytes.Equal(first[start:end], middle[start:end]) {
+				continue
+			}
+			for cell := start; cell < end; cell++ {
+				if a, b := first[cell], middle[cell]; a != b && a == last[cell] && a != 0 && b != 0 {
+					flicker[a][b] += share
+					flicker[b][a] += share
+				}
 			}
 		}
 	}
