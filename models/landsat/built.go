@@ -1,0 +1,93 @@
+package landsat
+
+import "math"
+
+// The classes of a map of built land. Zero is no data.
+const (
+	Open uint8 = iota + 1
+	Built
+)
+
+// Surface is what a cell looks like, whatever the threshold.
+type Surface uint8
+
+// The surfaces.
+const (
+	Unseen Surface = iota
+	Water
+	Vegetated
+	Sealed // roofs, paving and bare ground, which the indices do not tell apart
+)
+
+// Surfaces sorts every cell of a composite.
+func (c *Composite) Surfaces() []Surface {
+	// Green vegetation reflects clearly less short-wave than near infrared.
+	const sealedNDBI = -0.05
+	surfaces := make([]Surface, len(c[0]))
+	for i := range surfaces {
+		switch s, seen := c.Spectrum(i); {
+		case !seen:
+		case s.Water():
+			surfaces[i] = Water
+		case ndbi(&s) > sealedNDBI:
+			surfaces[i] = Sealed
+		default:
+			surfaces[i] = Vegetated
+		}
+	}
+	return surfaces
+}
+
+// Classify calls land beyond the threshold built. Water is open, and an undefined value is no data.
+func (x Index) Classify(values []float32, surfaces []Surface, threshold float64) []uint8 {
+	cells := make([]uint8, len(values))
+	for i, value := range values {
+		switch {
+		case math.IsNaN(float64(value)):
+		case surfaces[i] != Water && (value-float32(threshold))*x.sign() > 0:
+			cells[i] = Built
+		default:
+			cells[i] = Open
+		}
+	}
+	return cells
+}
+
+// Reversals counts the cells of one map that Correct changed.
+type Reversals struct {
+	// Unconfirmed cells looked built, but were open when next seen. Restored cells looked open after they were built.
+	Unconfirmed int `json:"unconfirmed"`
+	Restored    int `json:"restored"`
+}
+
+// Correct makes built land last, in place, in maps that run from oldest to newest. A cell becomes built only if it is
+// built again when next seen, so that one bad epoch cannot inflate the later ones. Only cells that are inside are counted.
+func Correct(maps [][]uint8, inside []uint8) []Reversals {
+	reversals := make([]Reversals, len(maps))
+	for i := range inside {
+		built := false
+		for epoch, cells := range maps {
+			switch {
+			case built && cells[i] == Open:
+				cells[i] = Built
+				reversals[epoch].Restored += int(inside[i])
+			case built || cells[i] != Built:
+			case nextSeen(maps[epoch+1:], i) == Open:
+				cells[i] = Open
+				reversals[epoch].Unconfirmed += int(inside[i])
+			default:
+				built = true
+			}
+		}
+	}
+	return reversals
+}
+
+func nextSeen(later [][]uint8, cell int) uint8 {
+	for _, cells := range later {
+		if cells[cell] != 0 {
+			return cells[cell]
+		}
+	}
+	return 0
+}
