@@ -1,7 +1,15 @@
 package styles
 
 import (
+	"cmp"
+	"fmt"
 	"image/color"
+	"maps"
+	"math"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/lucasb-eyer/go-colorful"
 )
@@ -25,4 +33,122 @@ func along(stops []uint32, position float64) color.NRGBA {
 	from, _ := colorful.MakeColor(rgb(stops[i]))
 	to, _ := colorful.MakeColor(rgb(stops[i+1]))
 	return opaque(from.BlendLab(to, position-float64(i)))
+}
+
+// rampSteps is how many colours a ramp is drawn in. Neighbouring steps differ by about the least that the eye can tell.
+const rampSteps = 64
+
+// leastProbability is where the log scale of a probability starts.
+const leastProbability = 0.001
+
+func (s *Style) byRamp(layer Layer, options url.Values) error {
+	usual := map[Kind]string{Percentile: "ylorrd", Probability: "ylorrd", Uncertainty: "purples"}
+	name := cmp.Or(options.Get("ramp"), layer.Ramp, usual[layer.Kind], "viridis")
+	stops, ok := ramps[strings.ToLower(name)]
+	if !ok {
+		return fmt.Errorf("ramp=%s is not one of %s", name, strings.Join(slices.Sorted(maps.Keys(ramps)), ", "))
+	}
+	scale, err := chooseScale(layer, options)
+	if err != nil {
+		return err
+	}
+	for i := range rampSteps {
+		s.add(Entry{Value: scale.value(float64(i) / rampSteps)}, along(stops, float64(i)/(rampSteps-1)))
+	}
+	s.Binning = fmt.Sprint(ByRamp, scale)
+	s.Bin = func(value float64) uint8 {
+		if math.IsNaN(value) {
+			return 0
+		}
+		return 1 + uint8(min(scale.position(value)*rampSteps+rounding, rampSteps-1))
+	}
+	s.Label = layer.Kind.format
+	for _, at := range scale.ticks() {
+		s.Legend.Ticks = append(s.Legend.Ticks, Tick{at, s.Label(scale.value(at))})
+	}
+	return nil
+}
+
+// format writes a value for a reader, to at most six figures.
+func (k Kind) format(value float64) string {
+	switch {
+	case math.IsNaN(value):
+		return ""
+	case k == Probability:
+		return strconv.FormatFloat(value*100, 'g', 4, 64) + "%"
+	default:
+		return strconv.FormatFloat(value, 'g', 6, 64)
+	}
+}
+
+// scale spreads the values from low to high along a ramp.
+type scale struct {
+	low, high float64
+	log       bool
+}
+
+// chooseScale gives a probability a log scale unless it has a range, since most cells' chances are tiny.
+func chooseScale(layer Layer, options url.Values) (scale, error) {
+	name, text := options.Get("scale"), options.Get("range")
+	if name != "" && name != "linear" && name != "log" {
+		return scale{}, fmt.Errorf("scale=%s is neither linear nor log", name)
+	}
+	whole := layer.whole()
+	log := name == "log" || name == "" && layer.Kind == Probability && text == ""
+	if log && layer.Kind == Probability {
+		whole[0] = max(whole[0], leastProbability)
+	}
+	ends, err := numbers(text, whole[:]...)
+	if err != nil || ends[0] >= ends[1] || math.IsInf(ends[1]-ends[0], 0) {
+		return scale{}, fmt.Errorf("range=%s is not two rising numbers such as 0,1", text)
+	}
+	if log && (ends[0] <= 0 || math.IsInf(ends[1]/ends[0], 0)) {
+		return scale{}, fmt.Errorf("scale=log needs a range above zero, and this one starts at %g", ends[0])
+	}
+	return scale{ends[0], ends[1], log}, nil
+}
+
+// whole is the range that a layer's ramp spans by default. A constant layer sits at its foot.
+func (l Layer) whole() [2]float64 {
+	ends := l.Range
+	if l.Kind == Percentile {
+		ends = cmp.Or(ends, [2]float64{0, 100})
+	}
+	if len(l.Classes) > 0 {
+		byValue := func(a, b Class) int { return cmp.Compare(a.Value, b.Value) }
+		ends = [2]float64{slices.MinFunc(l.Classes, byValue).Value, slices.MaxFunc(l.Classes, byValue).Value}
+	}
+	if ends[0] >= ends[1] {
+		ends[1] = ends[0] + max(1, math.Abs(ends[0]))
+	}
+	return ends
+}
+
+// position returns where a value lies, from 0 to 1.
+func (s scale) position(value float64) float64 {
+	switch {
+	case value <= s.low:
+		return 0
+	case value >= s.high:
+		return 1
+	case s.log:
+		return math.Log(value/s.low) / math.Log(s.high/s.low)
+	default:
+		return (value - s.low) / (s.high - s.low)
+	}
+}
+
+// value is the inverse of position.
+func (s scale) value(position float64) float64 {
+	if s.log {
+		return s.low * math.Pow(s.high/s.low, position)
+	}
+	return s.low + position*(s.high-s.low)
+}
+
+func (s scale) ticks() []float64 {
+	if s.log {
+		return []float64{0, 1.0 / 3, 2.0 / 3, 1}
+	}
+	return []float64{0, 0.25, 0.5, 0.75, 1}
 }

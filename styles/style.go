@@ -2,10 +2,9 @@
 package styles
 
 import (
-	"cmp"
+	"errors"
 	"fmt"
 	"image/color"
-	"maps"
 	"math"
 	"net/url"
 	"slices"
@@ -13,151 +12,176 @@ import (
 	"strings"
 )
 
-// Kind says what a layer's values mean.
-type Kind string
+// Options lists the parameters of a request that choose a style.
+var Options = []string{"style", "classes", "cuts", "ramp", "range", "scale"}
 
-// The kinds of layer.
+// The ways to draw a layer, which are the values of the style option.
 const (
-	Classes     Kind = "class"
-	Percentile  Kind = "percentile"
-	Probability Kind = "probability"
-	Uncertainty Kind = "uncertainty"
-	Index       Kind = "index"
+	ByClasses = "classes"
+	ByLevels  = "levels"
+	ByRamp    = "ramp"
 )
 
-// Class is one value of a class layer.
-type Class struct {
-	Value       float64
-	Name, Title string
-	Color       color.NRGBA
+// Style sorts values into bins and colours them.
+type Style struct {
+	// Bin returns a value's index in Palette. Bin 0 is transparent, and holds NaN.
+	Bin func(value float64) uint8
+	// Binning is equal for two styles of a layer only if their Bin is.
+	Binning string
+	Palette []color.NRGBA
+	Legend  Legend
+	// Label puts a value in words. It is empty for a value that has no bin.
+	Label func(value float64) string
 }
 
-// Layer is what a style needs to know of a layer.
-type Layer struct {
-	Kind    Kind
-	Classes []Class
-	// Range and Ramp override the kind's defaults unless they are zero.
-	Range [2]float64
-	Ramp  string
-}
-
-// Level is a step of risk: the cells at or above a percentile.
-type Level struct {
-	Name, Title string
-	Cut         float64
-	Color       color.NRGBA
-}
-
-// Levels lists the steps of risk, highest first.
-var Levels = []Level{
-	{"high", "High", 95, rgb(0xb10026)},
-	{"elevated", "Elevated", 90, rgb(0xfc6a2a)},
-	{"moderate", "Moderate", 85, rgb(0xfecc5c)},
+// Legend says what a style's colours stand for.
+type Legend struct {
+	// Type is ByClasses, ByLevels or ByRamp.
+	Type string `json:"type"`
+	// Entries lists the colours that are shown. Unless some are hidden, bin i is Entries[i-1].
+	Entries []Entry `json:"entries"`
+	Ticks   []Tick  `json:"ticks,omitempty"`
 }
 
 // Entry is one colour of a style, and what it stands for.
 type Entry struct {
-	Name  string `json:"name"`
-	Title string `json:"title"`
+	Name  string `json:"name,omitempty"`
+	Title string `json:"title,omitempty"`
 	Color string `json:"color"`
 	// Value is a class's code, or the lowest value of a level or of a ramp's step.
 	Value float64 `json:"value"`
 }
 
-// Style sorts values into bins and colours them. Bin 0 is transparent, and bin i is Entries[i-1].
-type Style struct {
-	// Bin returns a value's bin, and 0 for NaN.
-	Bin func(value float64) uint8
-	// Binning is equal for two styles of a layer if their Bin is.
-	Binning string
-	Palette []color.NRGBA
-	Entries []Entry
-	// Continuous is true if the entries are the steps of a ramp.
-	Continuous bool
+// Tick labels a position, from 0 to 1, along a ramp.
+type Tick struct {
+	At    float64 `json:"at"`
+	Title string  `json:"title"`
 }
 
-func (s *Style) add(entry Entry, c color.NRGBA) {
-	entry.Color = Hex(c)
-	s.Entries, s.Palette = append(s.Entries, entry), append(s.Palette, c)
+// Types lists the ways to draw a kind of layer that need no other option, the usual one first.
+func (k Kind) Types() []string {
+	switch k {
+	case Classes:
+		return []string{ByClasses}
+	case Percentile:
+		return []string{ByLevels, ByRamp}
+	default:
+		return []string{ByRamp}
+	}
 }
 
 // New returns a layer's style under the options of a request.
 func New(layer Layer, options url.Values) (*Style, error) {
-	s := &Style{Palette: []color.NRGBA{{}}}
-	switch look := options.Get("style"); {
-	case layer.Kind == Classes && look == "":
-		return s, s.byClass(layer.Classes, options.Get("classes"))
-	case layer.Kind == Percentile && (look == "" || look == "levels"):
-		return s, s.byLevel(options.Get("cuts"))
-	case look == "" || look == "ramp":
-		return s, s.byRamp(layer, options.Get("ramp"), options.Get("range"))
+	s := &Style{Palette: []color.NRGBA{{}}, Legend: Legend{Type: chooseType(layer.Kind, options)}}
+	var err error
+	switch {
+	case s.Legend.Type == ByClasses && layer.Kind == Classes:
+		err = errors.Join(unused(options, "cuts", "ramp", "range", "scale"), s.byClasses(layer.Classes))
+	case s.Legend.Type == ByLevels && layer.Kind != Classes:
+		err = errors.Join(unused(options, "ramp", "range", "scale"), s.byLevels(layer.Kind, options.Get("cuts")))
+	case s.Legend.Type == ByRamp:
+		err = errors.Join(unused(options, "cuts", "classes"), s.byRamp(layer, options))
 	default:
-		return nil, fmt.Errorf("style=%s does not suit a %s layer", look, layer.Kind)
+		err = fmt.Errorf("style=%s does not suit a layer of kind %s. Use %s", s.Legend.Type, layer.Kind, strings.Join(layer.Kind.Types(), " or "))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return s, s.showOnly(options.Get("classes"))
+}
+
+// chooseType takes the style option, else the type that the other options imply, else the kind's usual one.
+func chooseType(kind Kind, options url.Values) string {
+	switch named := options.Get("style"); {
+	case named != "" && named != "default":
+		return named
+	case options.Get("cuts") != "":
+		return ByLevels
+	case options.Get("ramp")+options.Get("range")+options.Get("scale") != "":
+		return ByRamp
+	default:
+		return kind.Types()[0]
 	}
 }
 
-func (s *Style) byClass(classes []Class, only string) error {
+// unused refuses options that would have no effect.
+func unused(options url.Values, names ...string) error {
+	for _, name := range names {
+		if options.Get(name) != "" {
+			return fmt.Errorf("%s=%s does not suit this style", name, options.Get(name))
+		}
+	}
+	return nil
+}
+
+func (s *Style) add(entry Entry, c color.NRGBA) {
+	entry.Color = Hex(c)
+	s.Legend.Entries, s.Palette = append(s.Legend.Entries, entry), append(s.Palette, c)
+}
+
+// labelByTitle labels each value with its entry's title.
+func (s *Style) labelByTitle() {
+	entries := append([]Entry{{}}, s.Legend.Entries...)
+	s.Label = func(value float64) string { return entries[s.Bin(value)].Title }
+}
+
+func (s *Style) byClasses(classes []Class) error {
+	if len(classes) > MaxClasses {
+		return fmt.Errorf("the layer has %d classes, and a tile can show %d", len(classes), MaxClasses)
+	}
 	bins := map[float64]uint8{}
 	for i, class := range classes {
 		bins[class.Value] = uint8(i + 1)
 		s.add(Entry{Name: class.Name, Title: class.Title, Value: class.Value}, class.Color)
 	}
-	s.Bin, s.Binning = func(value float64) uint8 { return bins[value] }, "classes"
-	if only == "" {
-		return nil
-	}
-	shown := make([]color.NRGBA, len(s.Palette))
-	for name := range strings.SplitSeq(only, ",") {
-		i := slices.IndexFunc(classes, func(c Class) bool { return c.Name == name })
-		if i < 0 {
-			return fmt.Errorf("classes: the layer has no class %q", name)
-		}
-		shown[i+1] = s.Palette[i+1]
-	}
-	s.Palette = shown
+	s.Bin, s.Binning = func(value float64) uint8 { return bins[value] }, ByClasses
+	s.labelByTitle()
 	return nil
 }
 
-func (s *Style) byLevel(text string) error {
+// rounding keeps a scaled integer that stands for a bin's lowest value inside that bin.
+const rounding = 1e-9
+
+func (s *Style) byLevels(kind Kind, text string) error {
 	cuts, err := numbers(text, Levels[0].Cut, Levels[1].Cut, Levels[2].Cut)
-	if err != nil || cuts[0] > 100 || cuts[0] < cuts[1] || cuts[1] < cuts[2] || cuts[2] < 0 {
-		return fmt.Errorf("cuts=%s is not three falling percentiles such as 95,90,85", text)
+	switch {
+	case kind != Percentile && text == "":
+		return errors.New("style=levels needs cuts on a layer that is not a percentile, such as cuts=0.5,0.2,0.1")
+	case err != nil || cuts[0] < cuts[1] || cuts[1] < cuts[2]:
+		return fmt.Errorf("cuts=%s is not three falling numbers such as 95,90,85", text)
+	case kind == Percentile && (cuts[0] > 100 || cuts[2] < 0):
+		return fmt.Errorf("cuts=%s lies outside the percentiles, 0 to 100", text)
 	}
 	for i, level := range Levels {
 		s.add(Entry{Name: level.Name, Title: level.Title, Value: cuts[i]}, level.Color)
 	}
-	s.Binning = fmt.Sprint("levels", cuts)
+	s.Binning = fmt.Sprint(ByLevels, cuts)
 	s.Bin = func(value float64) uint8 {
-		return uint8(slices.IndexFunc(cuts, func(cut float64) bool { return value >= cut-1e-9 }) + 1)
+		return uint8(slices.IndexFunc(cuts, func(cut float64) bool { return value >= cut-rounding }) + 1)
 	}
+	s.labelByTitle()
 	return nil
 }
 
-// rampSteps is how many colours a ramp is drawn in.
-const rampSteps = 100
-
-func (s *Style) byRamp(layer Layer, name, text string) error {
-	usual := map[Kind]string{Percentile: "ylorrd", Probability: "ylorrd", Uncertainty: "purples"}
-	stops, ok := ramps[cmp.Or(name, layer.Ramp, usual[layer.Kind], "viridis")]
-	if !ok {
-		return fmt.Errorf("ramp=%s is not one of %s", name, strings.Join(slices.Sorted(maps.Keys(ramps)), ", "))
+// showOnly hides the entries that a list leaves out. Only the palette changes, so decoded blocks stay good.
+func (s *Style) showOnly(list string) error {
+	if list == "" {
+		return nil
 	}
-	whole := cmp.Or(layer.Range, map[Kind][2]float64{Percentile: {0, 100}}[layer.Kind], [2]float64{0, 1})
-	ends, err := numbers(text, whole[:]...)
-	if err != nil || ends[0] >= ends[1] {
-		return fmt.Errorf("range=%s is not two rising numbers such as 0,1", text)
+	var names []string
+	for _, entry := range s.Legend.Entries {
+		names = append(names, entry.Name)
 	}
-	low, step := ends[0], (ends[1]-ends[0])/rampSteps
-	for i := range rampSteps {
-		s.add(Entry{Value: low + float64(i)*step}, along(stops, float64(i)/(rampSteps-1)))
-	}
-	s.Continuous, s.Binning = true, fmt.Sprint("ramp", ends)
-	s.Bin = func(value float64) uint8 {
-		if math.IsNaN(value) {
-			return 0
+	shown := make([]color.NRGBA, len(s.Palette))
+	for name := range strings.SplitSeq(list, ",") {
+		bin := slices.Index(names, strings.TrimSpace(name)) + 1
+		if bin == 0 {
+			return fmt.Errorf("classes: %q is not one of %s", name, strings.Join(names, ", "))
 		}
-		return 1 + uint8(min(max((value-low)/step, 0), rampSteps-1))
+		shown[bin] = s.Palette[bin]
 	}
+	s.Palette = shown
+	s.Legend.Entries = slices.DeleteFunc(s.Legend.Entries, func(e Entry) bool { return shown[slices.Index(names, e.Name)+1].A == 0 })
 	return nil
 }
 
@@ -169,7 +193,7 @@ func numbers(text string, defaults ...float64) ([]float64, error) {
 	var list []float64
 	for field := range strings.SplitSeq(text, ",") {
 		number, err := strconv.ParseFloat(strings.TrimSpace(field), 64)
-		if err != nil || math.IsNaN(number-number) {
+		if err != nil || math.IsNaN(number) || math.IsInf(number, 0) {
 			return nil, strconv.ErrSyntax
 		}
 		list = append(list, number)

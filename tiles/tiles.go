@@ -27,13 +27,19 @@ type Source interface {
 	Read(level int, cells image.Rectangle, dst []float64) error
 }
 
+// Look is a style that is ready to draw with.
+type Look struct{ Style *styles.Style }
+
+// NewLook prepares a style.
+func NewLook(style *styles.Style) *Look { return &Look{style} }
+
 // Request asks for one tile.
 type Request struct {
 	Source Source
 	// Version is different for every raster, and for every state of one.
 	Version string
-	Style   *styles.Style
-	Tile    maptile.Tile
+	*Look
+	Tile maptile.Tile
 	// Size is 256 or 512 pixels.
 	Size int
 }

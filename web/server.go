@@ -30,6 +30,7 @@ type Server struct {
 	library  *catalog.Library
 	options  Options
 	renderer *tiles.Renderer
+	looks    *looks
 	tiles    *cache.LRU[string]
 }
 
@@ -37,7 +38,7 @@ const blockCacheBytes = 256 << 20
 
 // New returns a server for a library.
 func New(library *catalog.Library, options Options) *Server {
-	s := &Server{library: library, options: options, renderer: tiles.NewRenderer(blockCacheBytes), tiles: cache.NewLRU[string](options.CacheBytes)}
+	s := &Server{library: library, options: options, looks: newLooks(), renderer: tiles.NewRenderer(blockCacheBytes), tiles: cache.NewLRU[string](options.CacheBytes)}
 	router := mux.NewRouter()
 	s.routeTiles(router)
 	router.HandleFunc("/healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprintln(w, "ok") })

@@ -2,6 +2,7 @@
 package catalog
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -78,6 +79,15 @@ func (i *Item) place(box orb.Bound) {
 		west.Max[0], east.Min[0], east.Max[0] = 180, -180, box.Right()-360
 		i.BBox[2], i.Geometry = east.Right(), geojson.NewGeometry(orb.MultiPolygon{west.ToPolygon(), east.ToPolygon()})
 	}
+}
+
+// Bound is a layer's box in degrees. Its east edge lies beyond 180 if the layer crosses that meridian.
+func (i *Item) Bound(layer Asset) orb.Bound {
+	box := cmp.Or(layer.BBox, i.BBox)
+	if box[2] < box[0] {
+		box[2] += 360
+	}
+	return orb.Bound{Min: orb.Point{box[0], box[1]}, Max: orb.Point{box[2], box[3]}}
 }
 
 // ParseItem reads a manifest.

@@ -109,3 +109,13 @@ func (p *Pyramid) Read(level int, cells image.Rectangle, dst []float64) error {
 	}
 	return err
 }
+
+// At returns the value of the cell at a longitude and latitude, or NaN if there is none.
+func (p *Pyramid) At(lon, lat float64) (float64, error) {
+	x, y, value := []float64{lon}, []float64{lat}, []float64{math.NaN()}
+	err := p.Locate(x, y)
+	if err == nil && x[0] >= 0 && y[0] >= 0 && x[0] < float64(p.Grid.Width) && y[0] < float64(p.Grid.Height) {
+		err = p.Read(0, image.Rect(int(x[0]), int(y[0]), int(x[0])+1, int(y[0])+1), value)
+	}
+	return value[0], err
+}

@@ -1,0 +1,68 @@
+package web
+
+import (
+	"encoding/json"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+// Header values are shared between responses, which saves a cached tile several allocations.
+var (
+	pngType    = []string{"image/png"}
+	jsonType   = []string{"application/json"}
+	forever    = []string{"public, max-age=31536000, immutable"}
+	revalidate = []string{"public, no-cache"}
+)
+
+// content is an answer that clients may keep.
+type content struct {
+	mediaType []string
+	tag       string
+	// versioned is true if the URL names the current version, so that its answer never changes.
+	versioned bool
+	body      []byte
+}
+
+func entityTag(identity string) string {
+	return `"` + strconv.FormatUint(xxhash.Sum64String(identity), 36) + `"`
+}
+
+// holds reports whether the client already has the content with this tag. A proxy may have marked the tag weak.
+func holds(r *http.Request, tag string) bool {
+	for _, list := range r.Header["If-None-Match"] {
+		if strings.Contains(list, tag) {
+			return true
+		}
+	}
+	return false
+}
+
+func send(w http.ResponseWriter, r *http.Request, c content) {
+	header := w.Header()
+	header["Etag"], header["Cache-Control"] = []string{c.tag}, revalidate
+	if c.versioned {
+		header["Cache-Control"] = forever
+	}
+	if holds(r, c.tag) {
+		w.WriteHeader(http.StatusNotModified)
+		return
+	}
+	header["Content-Type"], header["Content-Length"] = c.mediaType, []string{strconv.Itoa(len(c.body))}
+	_, _ = w.Write(c.body) // fails only if the client has gone
+}
+
+// sendDocument answers with a description of what is served, which clients must check again at each use.
+func sendDocument(w http.ResponseWriter, r *http.Request, mediaType []string, body []byte) {
+	send(w, r, content{mediaType: mediaType, tag: entityTag(string(body)), body: body})
+}
+
+func sendJSON(w http.ResponseWriter, r *http.Request, value any) error {
+	body, err := json.Marshal(value)
+	if err == nil {
+		sendDocument(w, r, jsonType, body)
+	}
+	return err
+}

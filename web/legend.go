@@ -1,0 +1,11 @@
+package web
+
+import "net/http"
+
+func (s *Server) legendJSON(w http.ResponseWriter, r *http.Request) error {
+	layer, err := s.styledByPath(r)
+	if err != nil {
+		return err
+	}
+	return sendJSON(w, r, layer.style.Legend)
+}

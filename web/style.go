@@ -1,0 +1,100 @@
+package web
+
+import (
+	"net/http"
+	"net/url"
+
+	"github.com/gorilla/mux"
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"github.com/landcast-maps/landcast/internal/catalog"
+	"github.com/landcast-maps/landcast/styles"
+	"github.com/landcast-maps/landcast/tiles"
+)
+
+// styleOptions picks a query's style options, in one spelling, so that equal styles share cached tiles.
+func styleOptions(query url.Values) (options string) {
+	for _, name := range styles.Options {
+		if value := query.Get(name); value != "" && (name != "style" || value != "default") {
+			options = withParameter(options, name, value)
+		}
+	}
+	return options
+}
+
+func withParameter(query, name, value string) string {
+	if query != "" {
+		query += "&"
+	}
+	return query + name + "=" + url.QueryEscape(value)
+}
+
+// style returns a layer's style under the options of a query.
+func (s *Server) style(layer *catalog.Layer, query url.Values) (*styles.Style, error) {
+	styling, err := layer.Styling()
+	if err != nil {
+		return nil, err
+	}
+	style, err := styles.New(styling, query)
+	if err != nil {
+		return nil, badParameter(invalidValue, "Style", "%w", err)
+	}
+	return style, nil
+}
+
+type lookKey struct{ region, layer, version, options string }
+
+// looks keeps the styles in use, ready to draw with.
+type looks = lru.Cache[lookKey, *tiles.Look]
+
+func newLooks() *looks {
+	cache, _ := lru.New[lookKey, *tiles.Look](1024) // fails only for a size below one
+	return cache
+}
+
+// look returns a layer's style under options that styleOptions spelt.
+func (s *Server) look(region string, layer *catalog.Layer, options string) (*tiles.Look, error) {
+	key := lookKey{region, layer.ID, layer.Version, options}
+	if look, ok := s.looks.Get(key); ok {
+		return look, nil
+	}
+	query, err := url.ParseQuery(options)
+	if err != nil {
+		return nil, err
+	}
+	style, err := s.style(layer, query)
+	if err != nil {
+		return nil, err
+	}
+	look := tiles.NewLook(style)
+	s.looks.Add(key, look)
+	return look, nil
+}
+
+// styled is a layer in the style that a request asks for.
+type styled struct {
+	*catalog.Layer
+	region *catalog.Region
+	style  *styles.Style
+	// query asks for this style and this version of the layer.
+	query string
+}
+
+func (s *Server) styled(regionID, id string, query url.Values) (styled, error) {
+	region, err := s.region(regionID)
+	if err != nil {
+		return styled{}, err
+	}
+	layer, err := s.layer(regionID, id)
+	if err != nil {
+		return styled{}, err
+	}
+	style, err := s.style(layer, query)
+	return styled{layer, region, style, withParameter(styleOptions(query), "v", layer.Version)}, err
+}
+
+// styledByPath finds the layer that a route's {region} and {layer} name.
+func (s *Server) styledByPath(r *http.Request) (styled, error) {
+	path := mux.Vars(r)
+	return s.styled(path["region"], path["layer"], r.URL.Query())
+}

@@ -1,0 +1,126 @@
+package web
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"github.com/paulmach/orb/maptile"
+
+	"github.com/landcast-maps/landcast/internal/catalog"
+	"github.com/landcast-maps/landcast/tiles"
+)
+
+const (
+	tileSide = 256
+	maxZoom  = 24
+)
+
+// address is a tile of a layer, whichever protocol asked for it.
+type address struct {
+	region, layer string
+	tile          maptile.Tile
+	double        bool
+}
+
+// parseTile reads a tile's numbers. A y that ends in @2x asks for twice the pixels each way.
+func parseTile(region, layer, z, x, y string) (address, error) {
+	y, double := strings.CutSuffix(y, "@2x")
+	zoom, err := strconv.ParseUint(z, 10, 32)
+	if err != nil || zoom > maxZoom {
+		return address{}, badParameter(invalidValue, "TileMatrix", "the zoom %q is not a whole number from 0 to %d", z, maxZoom)
+	}
+	var place [2]uint32
+	for i, text := range [2]string{x, y} {
+		number, err := strconv.ParseUint(text, 10, 32)
+		if err != nil || number >= 1<<zoom {
+			name := [2]string{"TileCol", "TileRow"}[i]
+			return address{}, badParameter(outOfRange, name, "%q is off the grid: at zoom %d, columns and rows run from 0 to %d", text, zoom, 1<<zoom-1)
+		}
+		place[i] = uint32(number)
+	}
+	return address{region, layer, maptile.New(place[0], place[1], maptile.Zoom(zoom)), double}, nil
+}
+
+// key holds all that a tile's bytes depend on, as region/layer/version/z/x/y?style.
+func (a address) key(version, style string) string {
+	key := make([]byte, 0, 128)
+	for _, part := range [...]string{a.region, a.layer, version} {
+		key = append(append(key, part...), '/')
+	}
+	key = append(strconv.AppendUint(key, uint64(a.tile.Z), 10), '/')
+	key = append(strconv.AppendUint(key, uint64(a.tile.X), 10), '/')
+	key = strconv.AppendUint(key, uint64(a.tile.Y), 10)
+	if a.double {
+		key = append(key, "@2x"...)
+	}
+	return string(append(append(key, '?'), style...))
+}
+
+// errSuperseded says that a key names another version of its layer than the one being served.
+var errSuperseded = errors.New("the layer has another version now")
+
+// serveTile answers with a tile, from the cache if it can.
+func (s *Server) serveTile(w http.ResponseWriter, r *http.Request, a address, query url.Values) error {
+	layer, err := s.layer(a.region, a.layer)
+	if err != nil {
+		return err
+	}
+	options := styleOptions(query)
+	if _, err := s.look(a.region, layer, options); err != nil {
+		return err
+	}
+	key := a.key(layer.Version, options)
+	tag := entityTag(key)
+	var png []byte
+	if !holds(r, tag) {
+		png, err = s.cachedTile(r, key)
+	}
+	if errors.Is(err, errSuperseded) && s.superseded(a, layer) {
+		return s.serveTile(w, r, a, query)
+	}
+	if err == nil {
+		send(w, r, content{pngType, tag, query.Get("v") == layer.Version, png})
+	}
+	return err
+}
+
+func (s *Server) superseded(a address, layer *catalog.Layer) bool {
+	current, err := s.layer(a.region, a.layer)
+	return err != nil || current.Version != layer.Version
+}
+
+func (s *Server) cachedTile(_ *http.Request, key string) ([]byte, error) {
+	return s.tiles.Get(key, func() ([]byte, error) { return s.renderKey(key) })
+}
+
+// renderKey draws a tile from its key alone, so that any replica can.
+func (s *Server) renderKey(key string) ([]byte, error) {
+	parts := strings.SplitN(key, "/", 6)
+	if len(parts) < 6 {
+		return nil, fmt.Errorf("%q is not the key of a tile", key)
+	}
+	y, options, _ := strings.Cut(parts[5], "?")
+	a, err := parseTile(parts[0], parts[1], parts[3], parts[4], y)
+	if err != nil {
+		return nil, err
+	}
+	layer, err := s.layer(a.region, a.layer)
+	if err != nil || layer.Version != parts[2] {
+		return nil, errSuperseded
+	}
+	request := tiles.Request{Version: strings.Join(parts[:3], "/"), Tile: a.tile, Size: tileSide}
+	if a.double {
+		request.Size *= 2
+	}
+	if request.Look, err = s.look(a.region, layer, options); err != nil {
+		return nil, err
+	}
+	if request.Source, err = layer.Raster(); err != nil {
+		return nil, err
+	}
+	return s.renderer.Render(request)
+}

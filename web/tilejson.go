@@ -1,0 +1,71 @@
+package web
+
+import (
+	"cmp"
+	"html"
+	"math"
+	"net/http"
+
+	"github.com/paulmach/orb"
+
+	"github.com/landcast-maps/landcast/internal/catalog"
+	"github.com/landcast-maps/landcast/styles"
+)
+
+// tileJSON is a TileJSON 3.0.0 document, with a legend that is data and not text.
+type tileJSON struct {
+	Version     string        `json:"tilejson"`
+	Name        string        `json:"name"`
+	Description string        `json:"description,omitempty"`
+	Attribution string        `json:"attribution,omitempty"`
+	Tiles       []string      `json:"tiles"`
+	Bounds      [4]float64    `json:"bounds"`
+	Center      [3]float64    `json:"center"`
+	MinZoom     int           `json:"minzoom"`
+	MaxZoom     int           `json:"maxzoom"`
+	Legend      styles.Legend `json:"legend"`
+}
+
+func (s *Server) tileJSON(w http.ResponseWriter, r *http.Request) error {
+	layer, err := s.styledByPath(r)
+	if err != nil {
+		return err
+	}
+	item := layer.region.Item
+	box := item.Bound(layer.Asset)
+	fitted := min(max(math.Floor(math.Log2(360/max(box.Right()-box.Left(), box.Top()-box.Bottom()))), 0), float64(layer.sharpZoom()))
+	return sendJSON(w, r, tileJSON{
+		Version: "3.0.0", Name: titleOf(layer.Layer), Description: layer.Description,
+		// Clients show the attribution as HTML.
+		Attribution: html.EscapeString(item.Properties.Attribution),
+		Tiles:       []string{s.layerURL(r, item.ID, layer.ID) + "/{z}/{x}/{y}.png?" + layer.query},
+		Bounds:      corners(onMap(box)),
+		Center:      [3]float64{math.Remainder(box.Center().Lon(), 360), onMap(box).Center().Lat(), fitted},
+		MaxZoom:     layer.sharpZoom(), Legend: layer.style.Legend,
+	})
+}
+
+func titleOf(layer *catalog.Layer) string { return cmp.Or(layer.Title, layer.ID) }
+
+// sharpZoom is the first zoom at which a cell is eight pixels wide. Clients blur the tiles of their last zoom to go further in.
+func (l styled) sharpZoom() int {
+	const equator = 2 * math.Pi * orb.EarthRadius
+	item := l.region.Item
+	tileMetres := cmp.Or(l.CellMetres, item.Properties.CellMetres) / 8 * tileSide
+	zoom := math.Log2(equator * math.Cos(item.Bound(l.Asset).Center().Lat()*math.Pi/180) / tileMetres)
+	return int(min(max(math.Ceil(zoom), 0), maxZoom))
+}
+
+// onMap fits a box to the Web Mercator square. Clients cannot wrap a box round longitude 180, so such a one spans the world.
+func onMap(box orb.Bound) orb.Bound {
+	const edge = 85.05112877980659
+	box.Min[1], box.Max[1] = min(max(box.Bottom(), -edge), edge), min(max(box.Top(), -edge), edge)
+	if box.Right() > 180 {
+		box.Min[0], box.Max[0] = -180, 180
+	}
+	return box
+}
+
+func corners(box orb.Bound) [4]float64 {
+	return [4]float64{box.Left(), box.Bottom(), box.Right(), box.Top()}
+}
