@@ -19,6 +19,7 @@ type Metrics struct {
 	// Chosen is the model that the forecast layers show.
 	Chosen    string     `json:"chosen,omitempty"`
 	Hazards   *Hazards   `json:"hazards,omitempty"`
+	Sprawl    *Sprawl    `json:"sprawl,omitempty"`
 	Scenarios []Scenario `json:"scenarios,omitempty"`
 	Ensemble  *Ensemble  `json:"ensemble,omitempty"`
 }
@@ -68,4 +69,5 @@ const (
 // Titles holds those names in words.
 var Titles = map[string]string{
 	Markov: "CA-Markov", Boosted: "Boosted trees", NoChange: "No change", Random: "Random placement", BlockMarkov: "Block Markov",
+	SpaceTimeGP: "Space-time Gaussian process", SpatialGP: "Spatial Gaussian process", Logistic: "Logistic regression",
 }

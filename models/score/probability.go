@@ -1,0 +1,139 @@
+package score
+
+import (
+	"math"
+	"slices"
+)
+
+// Steps is the stored value of a probability of 1.
+const Steps = 10_000
+
+// Tally counts what became of the cells that were given each probability, from 0 to Steps.
+type Tally [Steps + 1]Tie
+
+// Probability scores forecasts of whether cells change.
+type Probability struct {
+	LogLoss          float64 `json:"log_loss"`
+	Brier            float64 `json:"brier"`
+	AUC              float64 `json:"auc"`
+	AveragePrecision float64 `json:"average_precision"`
+	// Amount is the change that was expected over the change that happened.
+	Amount float64 `json:"amount"`
+	// CalibrationError is the mean gap between Forecast and Observed in Reliability.
+	CalibrationError float64 `json:"calibration_error"`
+	// CalibrationSlope and CalibrationIntercept regress the outcome on the forecast's log odds. At best they are 1 and 0.
+	CalibrationSlope     float64 `json:"calibration_slope"`
+	CalibrationIntercept float64 `json:"calibration_intercept"`
+	// Reliability has ten bins of equal count, lowest first.
+	Reliability []Bin `json:"reliability"`
+}
+
+// Bin is a point of a reliability curve: the mean probability of some cells, and the share of them that changed.
+type Bin struct {
+	Forecast float64 `json:"forecast"`
+	Observed float64 `json:"observed"`
+}
+
+// chance is the probability at a step. The two ends stand for all that rounds to them, so neither is certain.
+func chance(step int) float64 { return min(max(float64(step), 0.25), Steps-0.25) / Steps }
+
+// Total adds up the tally.
+func (t *Tally) Total() Tie { return Ranking(t[:]).Total() }
+
+// Add counts another tally in.
+func (t *Tally) Add(other *Tally) {
+	for step, tie := range other {
+		t[step].Changed += tie.Changed
+		t[step].Stayed += tie.Stayed
+	}
+}
+
+// Scores works out every score of the tally.
+func (t *Tally) Scores() Probability {
+	ranking := Ranking(slices.Clone(t[:]))
+	slices.Reverse(ranking)
+	s := Probability{AUC: ranking.AUC(), AveragePrecision: ranking.AveragePrecision(), Reliability: t.reliability(10)}
+	total := t.Total()
+	for step, tie := range t {
+		p := chance(step)
+		s.LogLoss -= ratio(tie.Changed*math.Log(p)+tie.Stayed*math.Log(1-p), total.Cells())
+		s.Brier += ratio(tie.Changed*(1-p)*(1-p)+tie.Stayed*p*p, total.Cells())
+		s.Amount += ratio(float64(step)/Steps*tie.Cells(), total.Changed)
+	}
+	for _, bin := range s.Reliability {
+		s.CalibrationError += math.Abs(bin.Forecast-bin.Observed) / float64(len(s.Reliability))
+	}
+	s.CalibrationSlope, s.CalibrationIntercept = t.calibrationLine()
+	return s
+}
+
+// reliability splits a step that lies across two bins in proportion.
+func (t *Tally) reliability(count int) []Bin {
+	bins, size, below := make([]Bin, count), t.Total().Cells()/float64(count), 0.0
+	for step, tie := range t {
+		for i := range bins {
+			if cells := min(below+tie.Cells(), float64(i+1)*size) - max(below, float64(i)*size); cells > 0 {
+				bins[i].Forecast += cells / size * float64(step) / Steps
+				bins[i].Observed += cells / size * tie.Rate()
+			}
+		}
+		below += tie.Cells()
+	}
+	return bins
+}
+
+// calibrationLine is a logistic regression by Newton's method, with short steps so that it cannot overshoot.
+func (t *Tally) calibrationLine() (slope, intercept float64) {
+	const ridge, longest = 1e-6, 0.5
+	slope = 1
+	for range 50 {
+		var g0, g1, h01 float64
+		h00, h11 := ridge, ridge
+		for step, tie := range t {
+			if tie.Cells() == 0 {
+				continue
+			}
+			x := math.Log(chance(step) / (1 - chance(step)))
+			p := 1 / (1 + math.Exp(-intercept-slope*x))
+			miss, w := tie.Changed-p*tie.Cells(), p*(1-p)*tie.Cells()
+			g0, g1, h00, h01, h11 = g0+miss, g1+miss*x, h00+w, h01+w*x, h11+w*x*x
+		}
+		det := h00*h11 - h01*h01
+		d0, d1 := ratio(h11*g0-h01*g1, det), ratio(h00*g1-h01*g0, det)
+		length := math.Hypot(d0, d1)
+		if length < 1e-9 {
+			break
+		}
+		intercept, slope = intercept+d0*min(1, longest/length), slope+d1*min(1, longest/length)
+	}
+	return slope, intercept
+}
+
+// Coverage says how often split conformal prediction sets held what happened.
+type Coverage struct {
+	Target float64 `json:"target"`
+	// A cell's set holds each outcome whose probability is at least 1 - Threshold.
+	Threshold float64 `json:"threshold"`
+	// Overall is the share of all cells that were covered; Changed and Stayed are those of each outcome.
+	Overall float64 `json:"overall"`
+	Changed float64 `json:"changed"`
+	Stayed  float64 `json:"stayed"`
+}
+
+// Conformal takes a threshold on 1 - p(what happened) from earlier forecasts, and measures its coverage of these.
+func (t *Tally) Conformal(earlier *Tally, target float64) Coverage {
+	rank := math.Ceil(target * (earlier.Total().Cells() + 1))
+	var covered Tie
+	threshold := -1
+	for seen := 0.0; seen < rank && threshold < Steps; {
+		threshold++
+		seen += earlier[threshold].Stayed + earlier[Steps-threshold].Changed
+		covered.Stayed += t[threshold].Stayed
+		covered.Changed += t[Steps-threshold].Changed
+	}
+	total := t.Total()
+	return Coverage{
+		Target: target, Threshold: float64(threshold) / Steps, Overall: ratio(covered.Cells(), total.Cells()),
+		Changed: ratio(covered.Changed, total.Changed), Stayed: ratio(covered.Stayed, total.Stayed),
+	}
+}
