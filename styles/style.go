@@ -34,30 +34,6 @@ type Style struct {
 	Label func(value float64) string
 }
 
-// Legend says what a style's colours stand for.
-type Legend struct {
-	// Type is ByClasses, ByLevels or ByRamp.
-	Type string `json:"type"`
-	// Entries lists the colours that are shown. Unless some are hidden, bin i is Entries[i-1].
-	Entries []Entry `json:"entries"`
-	Ticks   []Tick  `json:"ticks,omitempty"`
-}
-
-// Entry is one colour of a style, and what it stands for.
-type Entry struct {
-	Name  string `json:"name,omitempty"`
-	Title string `json:"title,omitempty"`
-	Color string `json:"color"`
-	// Value is a class's code, or the lowest value of a level or of a ramp's step.
-	Value float64 `json:"value"`
-}
-
-// Tick labels a position, from 0 to 1, along a ramp.
-type Tick struct {
-	At    float64 `json:"at"`
-	Title string  `json:"title"`
-}
-
 // Types lists the ways to draw a kind of layer that need no other option, the usual one first.
 func (k Kind) Types() []string {
 	switch k {

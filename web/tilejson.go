@@ -12,18 +12,20 @@ import (
 	"github.com/landcast-maps/landcast/styles"
 )
 
-// tileJSON is a TileJSON 3.0.0 document, with a legend that is data and not text.
+// tileJSON is a TileJSON 3.0.0 document.
 type tileJSON struct {
-	Version     string        `json:"tilejson"`
-	Name        string        `json:"name"`
-	Description string        `json:"description,omitempty"`
-	Attribution string        `json:"attribution,omitempty"`
-	Tiles       []string      `json:"tiles"`
-	Bounds      [4]float64    `json:"bounds"`
-	Center      [3]float64    `json:"center"`
-	MinZoom     int           `json:"minzoom"`
-	MaxZoom     int           `json:"maxzoom"`
-	Legend      styles.Legend `json:"legend"`
+	Version     string     `json:"tilejson"`
+	Name        string     `json:"name"`
+	Description string     `json:"description,omitempty"`
+	Attribution string     `json:"attribution,omitempty"`
+	Tiles       []string   `json:"tiles"`
+	Bounds      [4]float64 `json:"bounds"`
+	Center      [3]float64 `json:"center"`
+	MinZoom     int        `json:"minzoom"`
+	MaxZoom     int        `json:"maxzoom"`
+	// The standard legend is text; ours is data.
+	LegendText string        `json:"legend"`
+	Legend     styles.Legend `json:"landcast:legend"`
 }
 
 func (s *Server) tileJSON(w http.ResponseWriter, r *http.Request) error {
@@ -41,7 +43,7 @@ func (s *Server) tileJSON(w http.ResponseWriter, r *http.Request) error {
 		Tiles:       []string{s.layerURL(r, item.ID, layer.ID) + "/{z}/{x}/{y}.png?" + layer.query},
 		Bounds:      corners(onMap(box)),
 		Center:      [3]float64{math.Remainder(box.Center().Lon(), 360), onMap(box).Center().Lat(), fitted},
-		MaxZoom:     layer.sharpZoom(), Legend: layer.style.Legend,
+		MaxZoom:     layer.sharpZoom(), LegendText: legendText(layer.style.Legend), Legend: layer.style.Legend,
 	})
 }
 

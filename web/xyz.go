@@ -14,6 +14,7 @@ func (s *Server) routeTiles(router *mux.Router) {
 	router.MatcherFunc(isXYZ).Handler(endpoint(s.xyz)).Name("tile")
 	router.Handle("/tiles/{region}/{layer}.json", endpoint(s.tileJSON)).Name("tilejson")
 	router.Handle("/tiles/{region}/{layer}/legend.json", endpoint(s.legendJSON)).Name("legend")
+	router.Handle("/tiles/{region}/{layer}/legend.png", endpoint(s.legendImage)).Name("legend")
 }
 
 func isXYZ(r *http.Request, _ *mux.RouteMatch) bool {
