@@ -33,6 +33,7 @@ func rootCommand() *cobra.Command {
 		SilenceErrors: true,
 	}
 	root.SetOut(os.Stdout)
+	root.AddCommand(demoCommand())
 	root.AddCommand(buildCommand())
 	root.AddCommand(serveCommand())
 	return root

@@ -1,0 +1,70 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/landcast-maps/landcast/internal/build"
+	"github.com/landcast-maps/landcast/internal/sample"
+)
+
+type demo struct {
+	serving
+	folder       string
+	size         int
+	seed         uint32
+	generateOnly bool
+}
+
+func demoCommand() *cobra.Command {
+	var d demo
+	command := &cobra.Command{
+		Use:   "demo",
+		Short: "Generate a fictional island, build it and serve it",
+		Args:  cobra.NoArgs,
+		RunE:  d.run,
+	}
+	d.addFlags(command)
+	command.Flags().StringVar(&d.folder, "folder", "landcast-demo", "the folder for the island's files, and for its build in out/")
+	command.Flags().IntVar(&d.size, "size", sample.DefaultSize, "the island's width and height in cells")
+	command.Flags().Uint32Var(&d.seed, "seed", 1, "another seed gives another island")
+	command.Flags().BoolVar(&d.generateOnly, "generate-only", false, "write the island's files, and stop")
+	return command
+}
+
+func (d *demo) run(command *cobra.Command, _ []string) error {
+	if err := sample.CheckSize(d.size); err != nil {
+		return err
+	}
+	if err := d.checkFolder(); err != nil {
+		return err
+	}
+	path, err := sample.Generate(d.size, d.seed).Write(d.folder)
+	if err != nil {
+		return err
+	}
+	command.Printf("Generated a synthetic island of %d × %d cells: %s\n", d.size, d.size, path)
+	if d.generateOnly {
+		return nil
+	}
+	out := filepath.Join(d.folder, "out")
+	if err := buildRegion(command, path, build.Options{Out: out}); err != nil {
+		return err
+	}
+	command.Println()
+	return d.serve(command, []string{out})
+}
+
+// checkFolder keeps the island from overwriting anything but an earlier island.
+func (d *demo) checkFolder() error {
+	files, _ := os.ReadDir(d.folder) // a missing folder holds nothing to lose
+	text, _ := os.ReadFile(filepath.Join(d.folder, "region.toml"))
+	if len(files) > 0 && !bytes.HasPrefix(text, []byte(sample.Heading)) {
+		return fmt.Errorf("%s holds files that the demo did not write. Give --folder a new or empty folder", d.folder)
+	}
+	return nil
+}

@@ -1,0 +1,102 @@
+package sample
+
+import (
+	"math"
+
+	"github.com/paulmach/orb"
+	"github.com/paulmach/orb/planar"
+
+	"github.com/landcast-maps/landcast/models/features"
+)
+
+var centre = orb.Point{0.5, 0.5}
+
+// bearings is how many points the region's outline has.
+const bearings = 240
+
+// toward returns the point at a distance from another, on a bearing given in clockwise turns from east.
+func toward(from orb.Point, bearing, distance float64) orb.Point {
+	sin, cos := math.Sincos(2 * math.Pi * bearing)
+	return orb.Point{from.X() + distance*cos, from.Y() + distance*sin}
+}
+
+func polar(p orb.Point) (bearing, distance float64) {
+	return math.Atan2(centre.Y()-p.Y(), centre.X()-p.X())/(2*math.Pi) + 0.5, planar.Distance(p, centre)
+}
+
+// inland is about 1 at the island's heart, 0 on its shore and negative at sea.
+func (s *Island) inland(p orb.Point) float64 {
+	r := planar.Distance(p, centre)
+	return 1 - r/0.38 + (0.5*s.noise(coast, p, 3.1, 2)+0.24*s.noise(coast+1, p, 9, 5))*ease(r/0.35) - 0.5*ease((r-0.42)/0.06)
+}
+
+// shore returns how far from the centre the sea begins on a bearing.
+func (s *Island) shore(bearing float64) (distance float64) {
+	for s.inland(toward(centre, bearing, distance)) > 0 {
+		distance += 0.002
+	}
+	return distance
+}
+
+// drawLimits runs the region's outline a little way off the outermost land.
+func (s *Island) drawLimits() {
+	const offshore, smoothing = 0.014, 7
+	s.limits = make([]float64, bearings)
+	for i := range bearings {
+		distance := 0.48
+		for s.inland(toward(centre, float64(i)/bearings, distance)) <= 0 {
+			distance -= 0.002
+		}
+		for step := -smoothing; step <= smoothing; step++ {
+			limit := &s.limits[(i+step+bearings)%bearings]
+			*limit = max(*limit, distance+offshore-0.0012*float64(step*step))
+		}
+	}
+}
+
+func (s *Island) limit(bearing float64) float64 {
+	i, part := math.Modf((bearing + 1) * bearings)
+	return s.limits[int(i)%bearings]*(1-part) + s.limits[(int(i)+1)%bearings]*part
+}
+
+// grain is the number of cells that hills and woods are sized by. A larger island has more of them, not larger ones.
+func (s *Island) grain() float64 { return min(float64(s.size), DefaultSize) }
+
+// height is the elevation in metres before rivers cut their valleys, and negative at sea.
+func (s *Island) height(p orb.Point) float64 {
+	inland := s.inland(p)
+	if inland <= 0 {
+		return inland
+	}
+	ridge := 1 - math.Abs(s.noise(ridges, p, 9*float64(s.size)/s.grain(), 5))
+	return s.grain() * inland * (0.06 + 0.14*ridge + 1.45*ease(inland/1.3)*(0.4+0.6*ridge*ridge))
+}
+
+// raiseLand makes the terrain, and returns its cover before anyone came.
+func (s *Island) raiseLand() []uint8 {
+	riverMetres := s.metresTo(s.rivers())
+	s.elevation = plane(s, func(cell int, p orb.Point) float32 {
+		valley := 0.62 + 0.38*ease(s.span(riverMetres[cell])/0.06+0.1)
+		return float32(math.Ceil(10*max(s.height(p), 0)*valley) / 10)
+	})
+	s.slope = make([]float32, len(s.elevation))
+	features.Terrain(s.History.Grid, s.elevation, func(cell int, g features.Gradient) { s.slope[cell] = g.Degrees() })
+	return plane(s, func(cell int, p orb.Point) uint8 {
+		if bearing, distance := polar(p); distance > s.limit(bearing) {
+			return 0
+		}
+		level, river := float64(s.elevation[cell])/s.grain(), s.span(riverMetres[cell])
+		patchy := s.noise(scrub, p, 16*float64(s.size)/s.grain(), 4)
+		switch {
+		case level == 0, river < 0.0022*(1-level/0.4):
+			return Water
+		case level < 0.016+0.012*patchy-0.25*river:
+			return Wetland
+		case level < 0.002+0.004*patchy, level > 1.02+0.2*patchy:
+			return Bare
+		case level > 0.86+0.25*patchy:
+			return Pasture
+		}
+		return Forest
+	})
+}
