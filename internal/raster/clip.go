@@ -1,0 +1,125 @@
+package raster
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/airbusgeo/godal"
+	"github.com/paulmach/orb"
+)
+
+// clipLayout suits a working copy, which is written once and read by window.
+var clipLayout = godal.CreationOption("TILED=YES", "INTERLEAVE=BAND", "COMPRESS=DEFLATE", "ZLEVEL=1", "BIGTIFF=IF_SAFER")
+
+// Crop copies the part of a raster that lies under an area, or all of it if area is nil, with its cells and tags as
+// they are. Band 0 stands for every band. If the two do not meet, it copies one corner, which still says where it lies.
+func Crop(from, to string, band int, area *Grid) error {
+	dataset, err := open(from, godal.RasterOnly(), rasterDrivers)
+	if err != nil {
+		return err
+	}
+	defer release(dataset)
+	var switches []string
+	if band != 0 {
+		switches = []string{"-b", strconv.Itoa(band)}
+	}
+	if area != nil {
+		grid, err := gridOf(dataset)
+		if err != nil {
+			return err
+		}
+		box, err := area.BoundIn(grid.CRS.WKT)
+		if err != nil {
+			return err
+		}
+		const resamplingReach = 2
+		w := grid.Around(box).Inset(-resamplingReach).Intersect(grid.Rect())
+		switches = append(switches, strings.Fields(fmt.Sprintln("-srcwin", w.Min.X, w.Min.Y, max(w.Dx(), 1), max(w.Dy(), 1)))...)
+	}
+	return saveClip(dataset, to, switches)
+}
+
+// Join saves clips on one lattice as a single file that covers a grid.
+func Join(clips []string, to string, grid Grid) error {
+	if err := register(); err != nil {
+		return err
+	}
+	west, north := grid.XY(0, 0)
+	east, south := grid.XY(float64(grid.Width), float64(grid.Height))
+	mosaic, err := godal.BuildVRT("", clips, strings.Fields(fmt.Sprintln("-strict -te", west, south, east, north)), quiet)
+	if err != nil {
+		return err
+	}
+	defer release(mosaic)
+	return saveClip(mosaic, to, nil)
+}
+
+func saveClip(dataset *godal.Dataset, path string, switches []string) error {
+	file, err := dataset.Translate(path, switches, godal.GTiff, clipLayout, godal.ConfigOption("GDAL_TIFF_INTERNAL_MASK=YES"), quiet)
+	if err != nil {
+		return err
+	}
+	return file.Close(quiet)
+}
+
+// WriteClip saves bands on a grid, asking for one at a time by its position from 0. NaN is no data.
+func WriteClip(path string, grid Grid, bands int, cellsOf func(band int) ([]float32, error)) (err error) {
+	if err := register(); err != nil {
+		return err
+	}
+	file, err := godal.Create(godal.GTiff, path, bands, godal.Float32, grid.Width, grid.Height, clipLayout, quiet)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, file.Close(quiet)) }()
+	if err := errors.Join(file.SetGeoTransform(grid.Transform, quiet), file.SetProjection(grid.CRS.WKT, quiet), file.SetNoData(math.NaN(), quiet)); err != nil {
+		return err
+	}
+	for i, band := range file.Bands() {
+		cells, err := cellsOf(i)
+		if err != nil {
+			return err
+		}
+		if err := band.Write(0, 0, cells, grid.Width, grid.Height, quiet); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Lookup returns a field of each shape that meets a box, in the file's own CRS. It reads only what its spatial index leads to.
+func Lookup(path, field string, box orb.Bound) (texts []string, err error) {
+	dataset, err := open(path, godal.VectorOnly(), vectorDrivers)
+	if err != nil {
+		return nil, err
+	}
+	defer release(dataset)
+	switches := strings.Fields(fmt.Sprintln("-select", field, "-spat", box.Left(), box.Bottom(), box.Right(), box.Top()))
+	found, err := dataset.VectorTranslate("", switches, godal.Memory, quiet)
+	if err != nil {
+		return nil, err
+	}
+	defer release(found)
+	for _, layer := range found.Layers() {
+		layer.ResetReading()
+		for feature := layer.NextFeature(); feature != nil; feature = layer.NextFeature() {
+			texts = append(texts, feature.Fields()[field].String())
+			feature.Close()
+		}
+	}
+	return texts, nil
+}
+
+// Squares cuts the grid into rectangles of at most side × side cells, row by row.
+func (g Grid) Squares(side int) (squares []image.Rectangle) {
+	for y := 0; y < g.Height; y += side {
+		for x := 0; x < g.Width; x += side {
+			squares = append(squares, image.Rect(x, y, x+side, y+side).Intersect(g.Rect()))
+		}
+	}
+	return squares
+}

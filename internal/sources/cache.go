@@ -1,0 +1,96 @@
+package sources
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"sync"
+
+	"github.com/gosimple/slug"
+
+	"github.com/landcast-maps/landcast/internal/raster"
+	"github.com/landcast-maps/landcast/internal/remote"
+)
+
+// Cache keeps clips of remote rasters on disk, so that each is downloaded once. Goroutines and processes may share it.
+type Cache struct {
+	// Progress, if set, is told of each download as it starts, one call at a time.
+	Progress func(what string)
+	mu       sync.Mutex
+}
+
+func (c *Cache) tell(format string, args ...any) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.Progress != nil {
+		c.Progress(fmt.Sprintf(format, args...))
+	}
+}
+
+// keep returns the clip that a key stands for, and has it written if it is not there yet. A clip is whole or absent.
+func keep(ctx context.Context, name string, key []any, write func(path string) error) (string, error) {
+	root := os.Getenv("LANDCAST_CACHE")
+	if root == "" {
+		home, err := os.UserCacheDir()
+		if err != nil {
+			return "", fmt.Errorf("set LANDCAST_CACHE to a folder for downloads: %w", err)
+		}
+		root = filepath.Join(home, "landcast")
+	}
+	identity, err := json.Marshal(key)
+	if err != nil {
+		return "", err
+	}
+	clip, err := filepath.Abs(filepath.Join(root, fmt.Sprintf("%s-%.8x.tif", slug.Make(name), sha256.Sum256(identity))))
+	if _, absent := os.Stat(clip); err != nil || absent == nil {
+		return clip, err
+	}
+	if err := ctx.Err(); err != nil {
+		return "", err
+	}
+	return clip, writeWhole(clip, write)
+}
+
+func writeWhole(clip string, write func(path string) error) error {
+	if err := os.MkdirAll(filepath.Dir(clip), 0o755); err != nil {
+		return fmt.Errorf("set LANDCAST_CACHE to a folder for downloads: %w", err)
+	}
+	scratch, err := os.MkdirTemp(filepath.Dir(clip), "partial-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	partial := filepath.Join(scratch, "clip.tif")
+	if err := write(partial); err != nil {
+		return err
+	}
+	return os.Rename(partial, clip)
+}
+
+// placeOf identifies a grid in a way that does not depend on how GDAL spells its CRS, where that has a code.
+func placeOf(grid *raster.Grid) any {
+	if grid == nil || grid.CRS.Code == "" {
+		return grid
+	}
+	return []any{grid.CRS.Code, grid.Transform, grid.Width, grid.Height}
+}
+
+// Crop returns a local copy of the part of a remote raster that lies under an area, as raster.Crop cuts it.
+func (c *Cache) Crop(ctx context.Context, address string, band int, area *raster.Grid) (string, error) {
+	return c.crop(ctx, address, band, area, func(to string) error { return raster.Crop(address, to, band, area) })
+}
+
+func (c *Cache) crop(ctx context.Context, address string, band int, area *raster.Grid, download func(to string) error) (string, error) {
+	file := path.Base(remote.Redact(address))
+	return keep(ctx, file[:min(len(file)-len(path.Ext(file)), 100)], []any{address, band, placeOf(area)}, func(to string) error {
+		c.tell("Downloading %s", file)
+		if err := download(to); err != nil {
+			return fmt.Errorf("cannot download %s: %w", file, err)
+		}
+		return nil
+	})
+}

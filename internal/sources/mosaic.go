@@ -1,0 +1,178 @@
+package sources
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"io/fs"
+	"math"
+	"os"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/landcast-maps/landcast/internal/raster"
+	"github.com/landcast-maps/landcast/internal/remote"
+)
+
+// pieceSide is the side in cells of the squares that are saved one by one. An interruption loses at most one.
+const pieceSide = 2048
+
+var errNoFile = errors.New("no file covers this area")
+
+// Mosaic returns a local file that holds a year of a source on a north-up grid. Where it has no tile, there is no data.
+func (c *Cache) Mosaic(ctx context.Context, source Source, year int, grid raster.Grid) (string, error) {
+	if !strings.Contains(source.URL, "{year}") {
+		year = 0
+	}
+	m := mosaic{source, year, strings.TrimSuffix(fmt.Sprint(source.Name, " ", year), " 0")}
+	var pieces []string
+	clip, err := keep(ctx, m.title, m.key("whole", grid), func(to string) error {
+		parts := grid.Squares(pieceSide)
+		for i, part := range parts {
+			piece, err := keep(ctx, m.title, m.key("piece", grid.Part(part)), func(to string) error {
+				c.tell("Downloading %s (%d of %d)", m.title, i+1, len(parts))
+				return m.download(ctx, grid.Part(part), to)
+			})
+			if err == nil {
+				pieces = append(pieces, piece)
+			} else if !errors.Is(err, errNoFile) {
+				return err
+			}
+		}
+		if len(pieces) == 0 {
+			return fmt.Errorf("%w at %s", errNoFile, remote.Redact(source.URL))
+		}
+		return raster.Join(pieces, to, grid)
+	})
+	if err != nil {
+		return "", fmt.Errorf("cannot download %s: %w", m.title, err)
+	}
+	for _, piece := range pieces {
+		_ = os.Remove(piece) // another build of the same area may have been first
+	}
+	return clip, nil
+}
+
+// mosaic is one year of a source.
+type mosaic struct {
+	Source
+	year  int
+	title string
+}
+
+func (m mosaic) key(kind string, grid raster.Grid) []any {
+	return []any{kind, m.URL, m.Index, m.Degrees, m.NorthCorner, m.Holds, fmt.Sprint(m.noData()), m.year, placeOf(&grid)}
+}
+
+func (m mosaic) noData() float64 {
+	if m.NoData == nil {
+		return math.NaN()
+	}
+	return *m.NoData
+}
+
+func (m mosaic) download(ctx context.Context, grid raster.Grid, to string) error {
+	tiles, err := m.tiles(grid)
+	if err != nil {
+		return err
+	}
+	return raster.WriteClip(to, grid, len(tiles[0]), func(band int) ([]float32, error) {
+		cells := slices.Repeat([]float32{float32(math.NaN())}, grid.Width*grid.Height)
+		for _, tile := range tiles {
+			if !slices.ContainsFunc(cells, isGap) {
+				break
+			}
+			if err := m.fillGaps(ctx, cells, tile[band], grid); err != nil {
+				return nil, err
+			}
+		}
+		return cells, nil
+	})
+}
+
+func isGap(value float32) bool { return math.IsNaN(float64(value)) }
+
+// tiles describes the bands of each file that is there. There is at least one.
+func (m mosaic) tiles(grid raster.Grid) (tiles [][]raster.Band, err error) {
+	box, err := grid.LonLatBound()
+	if err != nil {
+		return nil, err
+	}
+	addresses, err := m.Addresses(m.year, box)
+	if err != nil {
+		return nil, err
+	}
+	for _, address := range addresses {
+		switch bands, err := raster.Bands(address); {
+		case errors.Is(err, fs.ErrNotExist):
+		case err != nil:
+			return nil, err
+		case len(tiles) > 0 && len(bands) != len(tiles[0]):
+			return nil, fmt.Errorf("%s has %d bands, and its neighbour %d", remote.Redact(address), len(bands), len(tiles[0]))
+		default:
+			tiles = append(tiles, bands)
+		}
+	}
+	if len(tiles) == 0 {
+		return nil, errNoFile
+	}
+	return tiles, nil
+}
+
+// fillGaps gives the cells that have no data yet the values of one tile.
+func (m mosaic) fillGaps(ctx context.Context, cells []float32, band raster.Band, grid raster.Grid) error {
+	if m.Holds != Numbers || m.NoData != nil {
+		band.NoData = m.noData()
+	}
+	fill := func(first int, strip []float64) error {
+		for i, value := range strip {
+			if isGap(cells[first+i]) {
+				cells[first+i] = float32(value*band.Scale + band.Offset)
+			}
+		}
+		return ctx.Err()
+	}
+	switch m.Holds {
+	case SignedRoots:
+		return alignRoots(band, grid, fill)
+	case Numbers:
+		return band.Align(grid, raster.Numbers, fill)
+	default:
+		return band.Align(grid, raster.Codes, fill)
+	}
+}
+
+// alignRoots is Align for signed roots. They must be decoded before they are averaged, so it samples a finer grid.
+func alignRoots(band raster.Band, grid raster.Grid, visit func(first int, strip []float64) error) error {
+	from, _, err := band.Grid.CellMetres()
+	if err != nil {
+		return err
+	}
+	to, _, err := grid.CellMetres()
+	if err != nil {
+		return err
+	}
+	times, fine := max(int(math.Round(to/from)), 1), grid
+	fine.Width, fine.Height = grid.Width*times, grid.Height*times
+	fine.Transform[1], fine.Transform[5] = grid.Transform[1]/float64(times), grid.Transform[5]/float64(times)
+	sums, counts := make([]float64, grid.Width*grid.Height), make([]float64, grid.Width*grid.Height)
+	err = band.Align(fine, raster.Codes, func(first int, strip []float64) error {
+		for i, value := range strip {
+			// GDAL before 3.7 reads a signed byte as an unsigned one.
+			if q := float64(int8(int(value))); !math.IsNaN(value) && q != math.MinInt8 {
+				at := image.Pt((first+i)%fine.Width, (first+i)/fine.Width).Div(times)
+				sums[at.Y*grid.Width+at.X] += q * math.Abs(q) / (127.5 * 127.5)
+				counts[at.Y*grid.Width+at.X]++
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	floats.Div(sums, counts)
+	return visit(0, sums)
+}
