@@ -1,0 +1,108 @@
+// Package gp is a sparse variational Gaussian process over space and time, for outcomes that are yes or no:
+// P(yes) = Φ(xᵀβ + g(place, time)). It also fits the logistic regression that the process must beat.
+package gp
+
+import (
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+)
+
+// Data is what a model learns from. Rows share places, so the process costs the same however many rows there are.
+type Data struct {
+	Rows []Row
+	// Columns holds x, a column for each coefficient. Ridge holds the precision of each coefficient's normal prior.
+	Columns [][]float64
+	Ridge   []float64
+	Places  []Point
+	// Times ascend. With only one, the process is purely spatial.
+	Times []float64
+}
+
+// Row is one outcome.
+type Row struct {
+	// Place and Time are positions in Data's lists.
+	Place, Time int
+	Yes         bool
+	// Weight is how many independent outcomes the row stands for.
+	Weight float64
+}
+
+// tangent is a Gaussian stand-in for each row's likelihood of its latent value f: exp(pull·f - precision·f²/2).
+type tangent struct{ precision, pull []float64 }
+
+// expand returns the expected log likelihood less the ridge's penalty, and the tangent to it.
+// field holds the marginals by time and place, or nil.
+func (d *Data) expand(link likelihood, beta []float64, field [][]Marginal) (value float64, t tangent) {
+	means := d.linear(beta)
+	t = tangent{make([]float64, len(d.Rows)), make([]float64, len(d.Rows))}
+	for i, row := range d.Rows {
+		var g Marginal
+		if field != nil {
+			g = field[row.Time][row.Place]
+		}
+		sign, mean := -1.0, means[i]+g.Mean
+		if row.Yes {
+			sign = 1
+		}
+		e := link(sign*mean, g.Variance)
+		value += row.Weight * e.value
+		t.precision[i], t.pull[i] = row.Weight*e.curvature, row.Weight*(sign*e.slope+e.curvature*mean)
+	}
+	for j, b := range beta {
+		value -= d.Ridge[j] * b * b / 2
+	}
+	return value, t
+}
+
+func (d *Data) linear(beta []float64) []float64 {
+	sums := make([]float64, len(d.Rows))
+	for j, column := range d.Columns {
+		floats.AddScaled(sums, beta[j], column)
+	}
+	return sums
+}
+
+// towards goes part of the way to another tangent. Sites are linear in tangents, so this is a natural-gradient step.
+func (t tangent) towards(goal tangent, part float64) tangent {
+	blend := func(from, to []float64) []float64 {
+		out := floats.ScaleTo(make([]float64, len(to)), part, to)
+		floats.AddScaled(out, 1-part, from)
+		return out
+	}
+	return tangent{blend(t.precision, goal.precision), blend(t.pull, goal.pull)}
+}
+
+// normalEquations returns [XᵀWX + ridge | Xᵀpull], summed over as many rows at a time as stay in the cache.
+func (d *Data) normalEquations(t tangent) *mat.Dense {
+	const chunk = 512
+	p := len(d.Columns)
+	system := mat.NewDense(p, p+1, nil)
+	var scratch [chunk]float64
+	for first := 0; first < len(d.Rows); first += chunk {
+		end := min(first+chunk, len(d.Rows))
+		for i, column := range d.Columns {
+			sums, weighted := system.RawRowView(i), floats.MulTo(scratch[:end-first], column[first:end], t.precision[first:end])
+			for j := range i + 1 {
+				sums[j] += floats.Dot(weighted, d.Columns[j][first:end])
+			}
+			sums[p] += floats.Dot(column[first:end], t.pull[first:end])
+		}
+	}
+	for i := range p {
+		for j := range i {
+			system.Set(j, i, system.At(i, j))
+		}
+		system.RawRowView(i)[i] += d.Ridge[i]
+	}
+	return system
+}
+
+// solve returns the x of a system [A | b].
+func solve(system *mat.Dense) ([]float64, error) {
+	p, _ := system.Dims()
+	var x mat.VecDense
+	if x.SolveVec(system.Slice(0, p, 0, p), system.ColView(p)) != nil {
+		return nil, errUnstable
+	}
+	return x.RawVector().Data, nil
+}

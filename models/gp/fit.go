@@ -1,0 +1,180 @@
+package gp
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+)
+
+// Posterior is a fitted model.
+type Posterior struct {
+	Beta []float64
+	// Field is nil for a logistic regression.
+	Field *Field
+	// ELBO holds the objective after each step.
+	ELBO []float64
+}
+
+// estimate is the best model under one tangent, with its objective and the tangent to the likelihood there.
+type estimate struct {
+	Posterior
+	from, next tangent
+	objective  float64
+}
+
+const (
+	maxSteps = 40
+	// tolerance is the gain in the objective, in nats, that is no longer worth a step.
+	tolerance = 0.1
+	// shortestStep is the part of a full step below which a fit has nowhere left to go.
+	shortestStep = 1.0 / 16
+)
+
+// ascend takes full natural-gradient steps, and halves any that would lower the objective.
+func ascend(best estimate, step func(t tangent, last *Posterior) (estimate, error)) (Posterior, error) {
+	var objectives []float64
+	best.objective = math.Inf(-1)
+	for part, gain := 1.0, math.Inf(1); gain > tolerance && part >= shortestStep && len(objectives) < maxSteps; {
+		next, err := step(best.from.towards(best.next, part), &best.Posterior)
+		if err != nil {
+			return Posterior{}, err
+		}
+		if next.objective < best.objective-tolerance {
+			part /= 2
+			continue
+		}
+		if gain = next.objective - best.objective; gain > 0 {
+			best, objectives, part = next, append(objectives, next.objective), 1
+		}
+	}
+	best.ELBO = objectives
+	return best.Posterior, nil
+}
+
+// startAt begins an ascent from a guess at the coefficients.
+func (d *Data) startAt(link likelihood, guess Posterior) estimate {
+	_, t := d.expand(link, guess.Beta, nil)
+	return estimate{Posterior: guess, from: t, next: t}
+}
+
+// Logistic fits P(yes) = 1/(1 + exp(-xᵀβ)) by Newton's method. Places and times play no part.
+func Logistic(d *Data) (Posterior, error) {
+	return ascend(d.startAt(logit, Posterior{Beta: make([]float64, len(d.Columns))}), func(t tangent, _ *Posterior) (estimate, error) {
+		beta, err := solve(d.normalEquations(t))
+		if err != nil {
+			return estimate{}, err
+		}
+		objective, next := d.expand(logit, beta, nil)
+		return estimate{Posterior{Beta: beta}, t, next, objective}, nil
+	})
+}
+
+// Fit learns the coefficients, the field and its kernel together, starting from a guess at the first and last.
+// The guess at the kernel is also the centre of its prior.
+func Fit(d *Data, inducing []Point, beta []float64, kernel Kernel) (Posterior, error) {
+	p := process{Data: d, inducing: inducing, guess: kernel}
+	return ascend(d.startAt(probit(), Posterior{Beta: beta}), func(t tangent, last *Posterior) (estimate, error) {
+		if last.Field == nil {
+			return p.condition(t, kernel)
+		}
+		learnt, err := p.learn(t, last.Beta, last.Field.Kernel)
+		if err != nil {
+			return estimate{}, err
+		}
+		return p.condition(t, learnt)
+	})
+}
+
+// process is a Gaussian process that is being fitted.
+type process struct {
+	*Data
+	inducing []Point
+	guess    Kernel
+}
+
+// pool is a tangent summed by place, for one time. pulls has a row for each column of a site's h.
+type pool struct {
+	precision []float64
+	pulls     *mat.Dense
+}
+
+// pools sums a tangent by time and place. The pulls are those of each column, weighted by precision, and then its own.
+func (p process) pools(t tangent, columns [][]float64) []pool {
+	pools := make([]pool, len(p.Times))
+	for i := range pools {
+		pools[i] = pool{make([]float64, len(p.Places)), mat.NewDense(len(columns)+1, len(p.Places), nil)}
+	}
+	for i, row := range p.Rows {
+		pools[row.Time].precision[row.Place] += t.precision[i]
+		pulls := pools[row.Time].pulls.RawMatrix().Data[row.Place:]
+		for j, column := range columns {
+			pulls[j*len(p.Places)] += t.precision[i] * column[i]
+		}
+		pulls[len(columns)*len(p.Places)] += t.pull[i]
+	}
+	return pools
+}
+
+// sitesOf returns Λ = Σ w·aaᵀ and h = Σ pull·a for each time.
+func sitesOf(pools []pool, projection *mat.Dense) []site {
+	sites := make([]site, len(pools))
+	for t, pool := range pools {
+		var scaled mat.Dense
+		scaled.CloneFrom(projection)
+		for i := range projection.RawMatrix().Rows {
+			floats.Mul(scaled.RawRowView(i), pool.precision)
+		}
+		sites[t] = site{product(&scaled, projection.T()), product(projection, pool.pulls.T())}
+	}
+	return sites
+}
+
+// condition finds the coefficients and the field that are best under a tangent. The two explain much of the same thing,
+// so turns between them would crawl: the field is integrated out of the coefficients' equations instead.
+func (p process) condition(t tangent, kernel Kernel) (estimate, error) {
+	projection, err := kernel.project(p.inducing, p.Places)
+	if err != nil {
+		return estimate{}, err
+	}
+	sites := sitesOf(p.pools(t, p.Columns), projection)
+	f, err := kernel.filter(p.Times, sites)
+	if err != nil {
+		return estimate{}, err
+	}
+	n := len(p.Columns)
+	beta, err := solve(minus(p.normalEquations(t), f.explained.Slice(0, n, 0, n+1)))
+	if err != nil {
+		return estimate{}, err
+	}
+	mix := lessLinear(beta...)
+	states, err := f.smooth(mix)
+	if err != nil {
+		return estimate{}, err
+	}
+	marginals, divergence := make([][]Marginal, len(states)), -f.evidence(mix)
+	for i, s := range states {
+		marginals[i] = kernel.marginals(s, projection)
+		divergence += sites[i].expectedLog(s, mix)
+	}
+	fit, next := p.expand(probit(), beta, marginals)
+	last := states[len(states)-1]
+	field := &Field{kernel, p.inducing, p.Times[len(p.Times)-1], last.mean.RawMatrix().Data, last.covariance.RawMatrix().Data}
+	return estimate{Posterior{Beta: beta, Field: field}, t, next, fit - divergence + p.logPrior(kernel)}, nil
+}
+
+// lessLinear combines a site's columns so that the pull of the linear part is taken off, leaving the field's alone.
+func lessLinear(beta ...float64) *mat.VecDense {
+	mix := append(slices.Clone(beta), -1)
+	floats.Scale(-1, mix)
+	return mat.NewVecDense(len(mix), mix)
+}
+
+// expectedLog is the mean logarithm of the site under a state.
+func (s site) expectedLog(under state, mix *mat.VecDense) float64 {
+	mean, covariance := under.values()
+	var quadratic mat.Dense
+	quadratic.MulElem(s.precision, plus(covariance, product(mean, mean.T())))
+	return product(mean.T(), product(s.pull, mix)).At(0, 0) - mat.Sum(&quadratic)/2
+}

@@ -1,0 +1,78 @@
+package gp
+
+import (
+	"math"
+	"slices"
+)
+
+// Gather divides points into at most 2^depth compact groups, by cutting across the wider axis at the mean.
+// Groups are small where points are dense. It returns their centres, and each point's group.
+func Gather(points []Point, depth int) (centres []Point, groups []int) {
+	groups = make([]int, len(points))
+	var divide func(members []int, depth int)
+	divide = func(members []int, depth int) {
+		centre := centreOf(points, members)
+		if depth > 0 {
+			if cut := partition(points, members, centre); cut > 0 && cut < len(members) {
+				divide(members[:cut], depth-1)
+				divide(members[cut:], depth-1)
+				return
+			}
+		}
+		for _, i := range members {
+			groups[i] = len(centres)
+		}
+		centres = append(centres, centre)
+	}
+	all := make([]int, len(points))
+	for i := range all {
+		all[i] = i
+	}
+	divide(all, depth)
+	return centres, groups
+}
+
+func centreOf(points []Point, members []int) (centre Point) {
+	for _, i := range members {
+		centre.X, centre.Y = centre.X+points[i].X, centre.Y+points[i].Y
+	}
+	return Point{centre.X / float64(len(members)), centre.Y / float64(len(members))}
+}
+
+// partition moves the members that lie before the centre, on their wider axis, to the front, and counts them.
+func partition(points []Point, members []int, centre Point) (cut int) {
+	var wider float64
+	for _, i := range members {
+		wider += math.Abs(points[i].X-centre.X) - math.Abs(points[i].Y-centre.Y)
+	}
+	for j, i := range members {
+		if wider > 0 && points[i].X < centre.X || wider <= 0 && points[i].Y < centre.Y {
+			members[cut], members[j] = i, members[cut]
+			cut++
+		}
+	}
+	return cut
+}
+
+// KMeans returns the centres of at most 2^depth clusters, by Lloyd's algorithm from Gather's groups.
+func KMeans(points []Point, depth int) []Point {
+	const rounds = 10
+	centres, _ := Gather(points, depth)
+	for range rounds {
+		clusters := make([][]int, len(centres))
+		for i, point := range points {
+			nearest, least := 0, math.Inf(1)
+			for j, centre := range centres {
+				if dx, dy := point.X-centre.X, point.Y-centre.Y; dx*dx+dy*dy < least {
+					nearest, least = j, dx*dx+dy*dy
+				}
+			}
+			clusters[nearest] = append(clusters[nearest], i)
+		}
+		centres = centres[:0]
+		for _, members := range slices.DeleteFunc(clusters, func(members []int) bool { return members == nil }) {
+			centres = append(centres, centreOf(points, members))
+		}
+	}
+	return centres
+}
