@@ -22,6 +22,9 @@ const (
 	ByRamp    = "ramp"
 )
 
+// Default, as the style option, stands for the usual way to draw a layer.
+const Default = "default"
+
 // Style sorts values into bins and colours them.
 type Style struct {
 	// Bin returns a value's index in Palette. Bin 0 is transparent, and holds NaN.
@@ -69,7 +72,7 @@ func New(layer Layer, options url.Values) (*Style, error) {
 // chooseType takes the style option, else the type that the other options imply, else the kind's usual one.
 func chooseType(kind Kind, options url.Values) string {
 	switch named := options.Get("style"); {
-	case named != "" && named != "default":
+	case named != "" && named != Default:
 		return named
 	case options.Get("cuts") != "":
 		return ByLevels

@@ -13,6 +13,7 @@ import (
 var (
 	pngType    = []string{"image/png"}
 	jsonType   = []string{"application/json"}
+	xmlType    = []string{"application/xml; charset=utf-8"}
 	forever    = []string{"public, max-age=31536000, immutable"}
 	revalidate = []string{"public, no-cache"}
 )

@@ -15,7 +15,7 @@ import (
 // styleOptions picks a query's style options, in one spelling, so that equal styles share cached tiles.
 func styleOptions(query url.Values) (options string) {
 	for _, name := range styles.Options {
-		if value := query.Get(name); value != "" && (name != "style" || value != "default") {
+		if value := query.Get(name); value != "" && (name != "style" || value != styles.Default) {
 			options = withParameter(options, name, value)
 		}
 	}

@@ -14,11 +14,6 @@ import (
 	"github.com/landcast-maps/landcast/tiles"
 )
 
-const (
-	tileSide = 256
-	maxZoom  = 24
-)
-
 // address is a tile of a layer, whichever protocol asked for it.
 type address struct {
 	region, layer string

@@ -51,21 +51,10 @@ func titleOf(layer *catalog.Layer) string { return cmp.Or(layer.Title, layer.ID)
 
 // sharpZoom is the first zoom at which a cell is eight pixels wide. Clients blur the tiles of their last zoom to go further in.
 func (l styled) sharpZoom() int {
-	const equator = 2 * math.Pi * orb.EarthRadius
 	item := l.region.Item
 	tileMetres := cmp.Or(l.CellMetres, item.Properties.CellMetres) / 8 * tileSide
 	zoom := math.Log2(equator * math.Cos(item.Bound(l.Asset).Center().Lat()*math.Pi/180) / tileMetres)
 	return int(min(max(math.Ceil(zoom), 0), maxZoom))
-}
-
-// onMap fits a box to the Web Mercator square. Clients cannot wrap a box round longitude 180, so such a one spans the world.
-func onMap(box orb.Bound) orb.Bound {
-	const edge = 85.05112877980659
-	box.Min[1], box.Max[1] = min(max(box.Bottom(), -edge), edge), min(max(box.Top(), -edge), edge)
-	if box.Right() > 180 {
-		box.Min[0], box.Max[0] = -180, 180
-	}
-	return box
 }
 
 func corners(box orb.Bound) [4]float64 {

@@ -15,6 +15,8 @@ func (s *Server) routeTiles(router *mux.Router) {
 	router.Handle("/tiles/{region}/{layer}.json", endpoint(s.tileJSON)).Name("tilejson")
 	router.Handle("/tiles/{region}/{layer}/legend.json", endpoint(s.legendJSON)).Name("legend")
 	router.Handle("/tiles/{region}/{layer}/legend.png", endpoint(s.legendImage)).Name("legend")
+	s.routeWMTS(router)
+	s.routeOGC(router)
 }
 
 func isXYZ(r *http.Request, _ *mux.RouteMatch) bool {

@@ -81,9 +81,12 @@ func (i *Item) place(box orb.Bound) {
 	}
 }
 
+// BBoxOf is a layer's box as GeoJSON writes it: east is less than west if the layer crosses longitude 180.
+func (i *Item) BBoxOf(layer Asset) [4]float64 { return cmp.Or(layer.BBox, i.BBox) }
+
 // Bound is a layer's box in degrees. Its east edge lies beyond 180 if the layer crosses that meridian.
 func (i *Item) Bound(layer Asset) orb.Bound {
-	box := cmp.Or(layer.BBox, i.BBox)
+	box := i.BBoxOf(layer)
 	if box[2] < box[0] {
 		box[2] += 360
 	}
