@@ -30,6 +30,8 @@ type Asset struct {
 	Title       string   `json:"title,omitempty"`
 	Description string   `json:"description,omitempty"`
 	Roles       []string `json:"roles,omitempty"`
+	// Checksum is set by Publish.
+	Checksum string `json:"file:checksum,omitempty"`
 
 	Kind  styles.Kind `json:"landcast:kind,omitempty"`
 	Topic Topic       `json:"landcast:topic,omitempty"`

@@ -65,7 +65,10 @@ func NewItem(id string, grid raster.Grid, properties Properties) (*Item, error) 
 	properties.Format, properties.CellMetres = Format, math.Round(math.Sqrt(width*height)*100)/100
 	item := &Item{
 		Type: "Feature", Version: "1.0.0", ID: id, Properties: properties, Links: []Link{}, Assets: map[string]Asset{},
-		Extensions: []string{"https://stac-extensions.github.io/classification/v2.0.0/schema.json"},
+		Extensions: []string{
+			"https://stac-extensions.github.io/classification/v2.0.0/schema.json",
+			"https://stac-extensions.github.io/file/v2.1.0/schema.json",
+		},
 	}
 	item.place(box)
 	return item, err

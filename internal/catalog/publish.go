@@ -1,16 +1,32 @@
 package catalog
 
 import (
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
+	"io/fs"
+	"log/slog"
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
+	"time"
 
 	"github.com/gofrs/flock"
 	"github.com/google/renameio/v2"
 )
+
+const (
+	// markerName marks a folder as a build's, and so as one that may be pruned. Its time is when it was last current.
+	markerName = ".landcast-build"
+	// grace is how long a replaced build is kept for the servers and downloads that still read it.
+	grace = 15 * time.Minute
+)
+
+// buildID tells a build's folder from a copy that a user has kept under a name of their own.
+var buildID = regexp.MustCompile(`^[0-9a-f]+$`)
 
 // Draft is a build that is being written. No reader sees any of it until Publish.
 type Draft struct {
@@ -27,9 +43,11 @@ func Begin(folder, id string) (*Draft, error) {
 	if err := os.MkdirAll(folder, 0o755); err != nil {
 		return nil, err
 	}
-	d := &Draft{Folder: folder, id: id, lock: flock.New(filepath.Join(folder, ".lock"))}
-	if locked, err := d.lock.TryLock(); err != nil || !locked {
-		return nil, errors.Join(fmt.Errorf("another build is writing to %s. Wait for it to end", folder), err)
+	d := &Draft{Folder: folder, id: id, lock: flock.New(filepath.Join(folder, ".lock"), flock.SetPermissions(0o666))}
+	if locked, err := d.lock.TryLock(); err != nil {
+		return nil, err
+	} else if !locked {
+		return nil, fmt.Errorf("another build is writing to %s. Wait for it to end", folder)
 	}
 	if text, err := os.ReadFile(filepath.Join(folder, ItemName)); err == nil {
 		d.Published, _ = ParseItem(text) // a damaged manifest is simply replaced
@@ -40,17 +58,35 @@ func Begin(folder, id string) (*Draft, error) {
 	return d, nil
 }
 
-// Current reports whether this very build is already published, with all its files.
+// Current reports whether this very build is already published, with all its files intact.
 func (d *Draft) Current() bool {
 	if d.Published == nil || d.Published.Properties.Build != d.id {
 		return false
 	}
 	for _, asset := range d.Published.Assets {
-		if _, err := os.Stat(filepath.Join(d.Folder, asset.Href)); err != nil {
+		if !d.Intact(asset) {
 			return false
 		}
 	}
 	return true
+}
+
+// Intact reports whether an asset of the published build is still as it was written.
+func (d *Draft) Intact(asset Asset) bool {
+	sum, err := checksum(filepath.Join(d.Folder, asset.Href))
+	return err == nil && sum == asset.Checksum
+}
+
+// checksum returns a file's SHA-256 as a multihash, which is how STAC writes it.
+func checksum(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	hash := sha256.New()
+	_, err = io.Copy(hash, file)
+	return fmt.Sprintf("1220%x", hash.Sum(nil)), err
 }
 
 // Path is where to write one of the build's files.
@@ -59,17 +95,90 @@ func (d *Draft) Path(name string) string { return filepath.Join(d.Folder, ".draf
 // Href is how the manifest refers to one of the build's files.
 func (d *Draft) Href(name string) string { return path.Join(d.id, name) }
 
-// Publish moves the files into place, and then replaces the manifest by one rename.
-func (d *Draft) Publish(item *Item) error {
+// Publish moves the files into place and onto the disk, replaces the manifest by one rename, and prunes old builds.
+func (d *Draft) Publish(item *Item) (err error) {
+	if err := errors.Join(os.MkdirAll(filepath.Join(d.Folder, d.id), 0o755), d.mark(d.id)); err != nil {
+		return err
+	}
+	if err := d.install("."); err != nil {
+		return err
+	}
+	for id, asset := range item.Assets {
+		if asset.Checksum, err = checksum(filepath.Join(d.Folder, asset.Href)); err != nil {
+			return err
+		}
+		item.Assets[id] = asset
+	}
+	if d.Published != nil {
+		_ = d.mark(d.Published.Properties.Build) // fails if that build's folder is gone, and then nothing needs keeping
+	}
+	if err := d.writeManifest(item); err != nil {
+		return err
+	}
+	if err := d.prune(); err != nil {
+		slog.Warn("an old build could not be removed", "error", err)
+	}
+	return nil
+}
+
+func (d *Draft) mark(id string) error {
+	return os.WriteFile(filepath.Join(d.Folder, filepath.Base(id), markerName), []byte("A later build removes this folder.\n"), 0o644)
+}
+
+// install moves a folder of the draft file by file, since a server may be reading an earlier build with the same id.
+func (d *Draft) install(folder string) error {
+	final := filepath.Join(d.Folder, d.id, folder)
+	entries, err := os.ReadDir(d.Path(folder))
+	if err := errors.Join(err, os.MkdirAll(final, 0o755)); err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		if name := filepath.Join(folder, entry.Name()); entry.IsDir() {
+			err = d.install(name)
+		} else if err = flush(d.Path(name)); err == nil {
+			err = os.Rename(d.Path(name), filepath.Join(final, entry.Name()))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return flush(final)
+}
+
+func (d *Draft) writeManifest(item *Item) error {
 	text, err := json.MarshalIndent(item, "", " ")
 	if err != nil {
 		return err
 	}
-	final := filepath.Join(d.Folder, d.id)
-	if err := errors.Join(os.RemoveAll(final), os.Rename(d.Path(""), final)); err != nil {
+	if err := flush(d.Folder); err != nil {
 		return err
 	}
-	return renameio.WriteFile(filepath.Join(d.Folder, ItemName), text, 0o644)
+	if err := renameio.WriteFile(filepath.Join(d.Folder, ItemName), text, 0o644, renameio.WithTempDir(d.Path(""))); err != nil {
+		return err
+	}
+	return flush(d.Folder)
+}
+
+// flush waits until a file's content, or a folder's list of names, would survive a power cut.
+func flush(path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(file.Sync(), file.Close())
+}
+
+// prune removes the builds that were replaced more than a grace ago.
+func (d *Draft) prune() error {
+	markers, err := fs.Glob(os.DirFS(d.Folder), "*/"+markerName)
+	for _, marker := range markers {
+		info, unreadable := os.Stat(filepath.Join(d.Folder, marker))
+		if id := path.Dir(marker); unreadable == nil && id != d.id && buildID.MatchString(id) && time.Since(info.ModTime()) > grace {
+			// Close clears the draft, or else the next Begin does, so no build is left half removed.
+			err = errors.Join(err, os.Rename(filepath.Join(d.Folder, id), d.Path(id)))
+		}
+	}
+	return err
 }
 
 // Close drops whatever was not published, and lets other builds in.

@@ -1,7 +1,10 @@
 package raster
 
 import (
+	"cmp"
+	"os"
 	"slices"
+	"strconv"
 	"sync"
 )
 
@@ -63,10 +66,28 @@ func (p *pool[T]) take() (handle T, found bool) {
 func (p *pool[T]) keep(handle T) {
 	idle.Lock()
 	defer idle.Unlock()
-	if idle.handles = append(idle.handles, idleHandle{p, handle}); len(idle.handles) > maxIdle {
-		idle.handles[0].owner.discard(idle.handles[0].handle)
-		idle.handles = slices.Delete(idle.handles, 0, 1)
-	}
+	idle.handles = append(idle.handles, idleHandle{p, handle})
+	closeOldest(max(len(idle.handles)-maxIdle, 0))
 }
 
 func (p *pool[T]) discard(handle any) { p.close(handle.(T)) }
+
+// CloseIdle closes every handle that is not in use. Later reads open theirs again.
+func CloseIdle() {
+	idle.Lock()
+	defer idle.Unlock()
+	closeOldest(len(idle.handles))
+}
+
+func closeOldest(count int) {
+	for _, oldest := range idle.handles[:count] {
+		oldest.owner.discard(oldest.handle)
+	}
+	idle.handles = slices.Delete(idle.handles, 0, count)
+}
+
+// LimitCache bounds GDAL's cache of blocks, which is otherwise a twentieth of the machine's memory.
+// It has no effect after the first read, or if the environment sets a bound.
+func LimitCache(bytes int) error {
+	return os.Setenv("GDAL_CACHEMAX", cmp.Or(os.Getenv("GDAL_CACHEMAX"), strconv.Itoa(bytes)))
+}

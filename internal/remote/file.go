@@ -1,10 +1,12 @@
 package remote
 
 import (
+	"bufio"
 	"context"
 	"fmt"
 	"io"
 	"net/http"
+	"net/url"
 	"strconv"
 	"strings"
 )
@@ -53,4 +55,35 @@ func fetchRange(ctx context.Context, address string, offset, length int64) (File
 		return File{}, nil, fmt.Errorf("%s: the server did not send the bytes %s that were asked for", Redact(address), span)
 	}
 	return File{address, size, answer.header.Get("ETag")}, answer.body, nil
+}
+
+// Stream reads the file in order, fetching a megabyte at a time.
+func (f File) Stream() io.ReadSeekCloser {
+	whole := io.NewSectionReader(f, 0, f.Size)
+	return stream{bufio.NewReaderSize(whole, int(min(f.Size, 1<<20))), whole}
+}
+
+type stream struct {
+	*bufio.Reader
+	whole *io.SectionReader
+}
+
+func (s stream) Seek(offset int64, whence int) (int64, error) {
+	if whence == io.SeekCurrent {
+		offset -= int64(s.Buffered())
+	}
+	s.Reset(s.whole)
+	return s.whole.Seek(offset, whence)
+}
+
+func (stream) Close() error { return nil }
+
+// Beside returns the address of a file by its path from another's folder. It keeps the query, which may grant access.
+func Beside(address, path string) string {
+	address, query, found := strings.Cut(address, "?")
+	address = address[:strings.LastIndex(address, "/")+1] + (&url.URL{Path: path}).EscapedPath()
+	if found {
+		return address + "?" + query
+	}
+	return address
 }

@@ -1,0 +1,118 @@
+package catalog
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync/atomic"
+
+	"github.com/landcast-maps/landcast/internal/raster"
+	"github.com/landcast-maps/landcast/internal/remote"
+)
+
+// Region is one published build. It never changes: a rebuild gives a new Region.
+type Region struct {
+	Item   *Item
+	layers map[string]*Layer
+	open   func(href string) (io.ReadSeekCloser, error)
+}
+
+// Layer is an asset that can be drawn.
+type Layer struct {
+	Asset
+	ID string
+	// Version changes whenever the layer's pixels may have.
+	Version string
+	// Raster opens the file when it is first called, and again after a failure.
+	Raster func() (*raster.Pyramid, error)
+}
+
+// OpenRegion loads a build by the path or address of its manifest, without opening its layers.
+func OpenRegion(manifest string) (*Region, error) {
+	var from store = folderStore(manifest)
+	if remote.Is(manifest) {
+		from = remoteStore(manifest)
+	}
+	text, err := from.manifest()
+	if err != nil {
+		return nil, err
+	}
+	item, err := ParseItem(text)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", remote.Redact(manifest), err)
+	}
+	region := &Region{Item: item, layers: map[string]*Layer{}, open: from.open}
+	for id, asset := range item.Assets {
+		if !filepath.IsLocal(asset.Href) {
+			return nil, fmt.Errorf("%s: the asset %s lies outside the region's folder", remote.Redact(manifest), id)
+		}
+		if asset.Kind != "" {
+			region.layers[id] = &Layer{asset, id, item.Properties.Build, openLater(from.locate(asset.Href))}
+		}
+	}
+	return region, nil
+}
+
+func openLater(path string) func() (*raster.Pyramid, error) {
+	var opened atomic.Pointer[raster.Pyramid]
+	return func() (*raster.Pyramid, error) {
+		if opened.Load() == nil {
+			pyramid, err := raster.OpenPyramid(path)
+			if err != nil {
+				return nil, err
+			}
+			if !opened.CompareAndSwap(nil, pyramid) {
+				pyramid.Close()
+			}
+		}
+		return opened.Load(), nil
+	}
+}
+
+// Layer returns the layer with the given id, or nil.
+func (r *Region) Layer(id string) *Layer { return r.layers[id] }
+
+// Layers lists the layers by id.
+func (r *Region) Layers() []*Layer {
+	return slices.SortedFunc(maps.Values(r.layers), func(a, b *Layer) int { return cmp.Compare(a.ID, b.ID) })
+}
+
+// Open reads one of the region's assets.
+func (r *Region) Open(asset Asset) (io.ReadSeekCloser, error) { return r.open(asset.Href) }
+
+// store is the place of a manifest, and of the assets beside it.
+type store interface {
+	manifest() ([]byte, error)
+	locate(href string) string
+	open(href string) (io.ReadSeekCloser, error)
+}
+
+type folderStore string
+
+func (s folderStore) manifest() ([]byte, error) { return os.ReadFile(string(s)) }
+
+func (s folderStore) locate(href string) string {
+	// GDAL would take a relative path such as GTIFF_DIR:1:/other.tif for an instruction.
+	path, _ := filepath.Abs(filepath.Join(filepath.Dir(string(s)), href)) // an empty path fails when it is opened
+	return path
+}
+
+func (s folderStore) open(href string) (io.ReadSeekCloser, error) {
+	return os.OpenInRoot(filepath.Dir(string(s)), href)
+}
+
+type remoteStore string
+
+func (s remoteStore) manifest() ([]byte, error) { return remote.Get(context.Background(), string(s)) }
+
+func (s remoteStore) locate(href string) string { return remote.Beside(string(s), href) }
+
+func (s remoteStore) open(href string) (io.ReadSeekCloser, error) {
+	file, err := remote.Open(context.Background(), s.locate(href))
+	return file.Stream(), err
+}
