@@ -1,0 +1,101 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"encoding/csv"
+	"image/png"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/landcast-maps/landcast/internal/raster/rastertest"
+)
+
+func execute(ctx context.Context, output io.Writer, args ...string) error {
+	root := rootCommand()
+	root.SetArgs(args)
+	root.SetOut(output)
+	root.SetErr(output)
+	return root.ExecuteContext(ctx)
+}
+
+func TestDemoServesATileOfItsForecast(t *testing.T) {
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	reader, writer := io.Pipe()
+	ended := make(chan error, 1)
+	go func() {
+		ended <- execute(ctx, writer, "demo", "--size", "128", "--folder", t.TempDir(), "--addr", "127.0.0.1:0")
+		assert.NoError(t, writer.Close())
+	}()
+	var said string
+	for lines := bufio.NewScanner(reader); !strings.Contains(said, "http://") && lines.Scan(); {
+		said += lines.Text() + "\n"
+	}
+	go func() { _, _ = io.Copy(io.Discard, reader) }()
+	assert.Regexp(t, `(?s)synthetic.*By 2030.*ha.*figure of merit`, said)
+	_, address, found := strings.Cut(said, "http://")
+	require.True(t, found, said)
+
+	// The island's middle, at 15.91° W and 14.49° S, is in this tile.
+	response, err := http.Get("http://" + strings.Fields(address)[0] + "/tiles/sample/forecast-2030/11/933/1107.png")
+	require.NoError(t, err)
+	defer response.Body.Close()
+	tile, err := png.Decode(response.Body)
+	require.NoError(t, err)
+	forest := 0
+	for i := range 256 * 256 {
+		if r, g, b, _ := tile.At(i%256, i/256).RGBA(); r == 0x1b1b && g == 0x7070 && b == 0x4848 {
+			forest++
+		}
+	}
+	assert.Greater(t, forest, 300)
+	stop()
+	assert.NoError(t, <-ended)
+}
+
+func TestDemoLeavesAUsersFolderAlone(t *testing.T) {
+	path := rastertest.Text(t, filepath.Join(t.TempDir(), "region.toml"), "mine")
+	require.ErrorContains(t, execute(t.Context(), io.Discard, "demo", "--generate-only", "--folder", filepath.Dir(path)), "--folder")
+	text, err := os.ReadFile(path)
+	require.NoError(t, err)
+	assert.Equal(t, "mine", string(text))
+	assert.ErrorContains(t, execute(t.Context(), io.Discard, "demo", "--size", "0"), "from 64")
+}
+
+func TestBuildCarriesASteadyLossForward(t *testing.T) {
+	t.Chdir(t.TempDir())
+	// Of 100 columns of forest, 80 are left after ten years, so 64 will be after twenty.
+	for year, columns := range map[string]int{"2000": 100, "2010": 80} {
+		rastertest.Write(t, year+".tif", rastertest.TIFF{Width: 100}, rastertest.Cells(100, 100, func(x, _ int) uint8 { return uint8(1 + x/columns) }))
+	}
+	rastertest.Text(t, "region.toml", `name = "woods"
+		maps = { 2000 = "2000.tif", 2010 = "2010.tif" }
+		classes = { forest = { codes = [1] }, cleared = { codes = [2] } }`)
+	var first, second strings.Builder
+	require.NoError(t, execute(t.Context(), &first, "build", "region.toml", "--models", "markov"))
+	assert.Contains(t, first.String(), "By 2020, 144 ha")
+	assert.Contains(t, first.String(), "Not backtested")
+	assert.Contains(t, first.String(), "landcast serve out")
+	require.NoError(t, execute(t.Context(), &second, "build", "region.toml", "--models", "markov"))
+	assert.Contains(t, second.String(), "up to date")
+
+	paths, err := filepath.Glob("out/woods/*/areas.csv")
+	require.NoError(t, err)
+	text, err := os.ReadFile(paths[0])
+	require.NoError(t, err)
+	rows, err := csv.NewReader(strings.NewReader(string(text))).ReadAll()
+	require.NoError(t, err)
+	assert.Equal(t, []string{"", "markov", "", "2020", "forest"}, rows[5][:5])
+	hectares, err := strconv.ParseFloat(rows[5][5], 64)
+	require.NoError(t, err)
+	assert.InDelta(t, 6400*0.09/0.9996/0.9996, hectares, 0.001, "UTM shrinks lengths on its central meridian")
+}
