@@ -17,100 +17,167 @@ const (
 	Codes   Values = iota // by mode from a source at least twice as fine, else by nearest neighbour
 	Numbers               // by mean from a source at least twice as fine, else bilinearly
 	Counts                // summed, so that the total is kept
+	Samples               // by nearest neighbour, which keeps the share of each value
 )
 
-// Align reads the band onto a grid, a strip of rows at a time, and passes each to visit with its first cell's index.
-// Values are as stored, before scale and offset, with NaN for no data.
-func (b Band) Align(grid Grid, values Values, visit func(first int, strip []float64) error) error {
-	dataset, err := open(b.Path, godal.RasterOnly(), rasterDrivers)
-	if err != nil {
-		return err
-	}
-	defer release(dataset)
+// Method is a way to resample, by its name in GDAL.
+type Method string
 
-	var read func(rows image.Rectangle, strip []float64) error
-	if at, ok := b.Grid.Offset(grid); ok && grid.Rect().Add(at).In(b.Grid.Rect()) {
-		source := dataset.Bands()[b.Number-1]
-		read = func(rows image.Rectangle, strip []float64) error {
-			return b.read(source, rows.Add(at), rows.Size(), strip)
-		}
-	} else {
-		method, err := b.resampling(grid, values)
-		if err != nil {
-			return err
-		}
-		source, err := b.alone(dataset)
-		if err != nil {
-			return err
-		}
-		defer release(source)
-		read = func(rows image.Rectangle, strip []float64) error {
-			return b.warp(source, grid.Part(rows), method, strip)
-		}
-	}
+// The methods. Copy is for cells that coincide.
+const (
+	Copy     Method = ""
+	Nearest  Method = "near"
+	Mode     Method = "mode"
+	Bilinear Method = "bilinear"
+	Mean     Method = "average"
+	Sum      Method = "sum"
+)
 
-	const stripRows = 256
-	buffer := make([]float64, grid.Width*min(stripRows, grid.Height))
-	for y := 0; y < grid.Height; y += stripRows {
-		rows := image.Rect(0, y, grid.Width, min(y+stripRows, grid.Height))
-		strip := buffer[:rows.Dx()*rows.Dy()]
-		if err := read(rows, strip); err != nil {
-			return err
-		}
-		if err := visit(y*grid.Width, strip); err != nil {
-			return err
-		}
+// Method says how the band gets onto a grid.
+func (b Band) Method(grid Grid, values Values) (Method, error) {
+	if _, ok := b.Grid.NorthFirst().Offset(grid.NorthFirst()); ok {
+		return Copy, nil
 	}
-	return nil
-}
-
-func (b Band) resampling(grid Grid, values Values) (string, error) {
 	fromWidth, fromHeight, err := b.Grid.CellMetres()
 	if err != nil {
-		return "", fmt.Errorf("%s: %w", b.Path, err)
+		return Copy, fmt.Errorf("%s: %w", b.Path, err)
 	}
 	toWidth, toHeight, err := grid.CellMetres()
 	// A little under 2, as two projections measure the same ratio differently.
 	finer := min(toWidth/fromWidth, toHeight/fromHeight) > 1.95
 	switch {
 	case values == Counts:
-		return "sum", err
+		return Sum, err
 	case values == Codes && finer:
-		return "mode", err
-	case values == Codes:
-		return "near", err
+		return Mode, err
+	case values != Numbers, b.signedBytes:
+		return Nearest, err
 	case finer:
-		return "average", err
+		return Mean, err
 	}
-	return "bilinear", err
+	return Bilinear, err
 }
 
-// alone returns a view of the dataset that holds only this band, with the nodata value that b has now.
-func (b Band) alone(dataset *godal.Dataset) (*godal.Dataset, error) {
-	noData := "none"
-	if !math.IsNaN(b.NoData) {
-		noData = strconv.FormatFloat(b.NoData, 'g', -1, 64)
-	} else if !b.Integer {
+// Align reads the band onto a grid, a strip of rows at a time, and passes each to visit with its first cell's index.
+// Values are as stored, before scale and offset, with NaN for no data.
+func (b Band) Align(grid Grid, values Values, visit func(first int, strip []float64) error) error {
+	return Stack{b}.Align(grid, values, func(_ int, piece image.Rectangle, cells []float64) error {
+		return visit(piece.Min.Y*grid.Width, cells)
+	})
+}
+
+// Stack holds bands of one file with one nodata value. They are read together, so the file is decoded only once.
+type Stack []Band
+
+// Align is Band.Align for every band, a piece of the grid at a time. Pieces begin on a multiple of BlockSide columns,
+// and none crosses a multiple of BlockSide rows.
+func (s Stack) Align(grid Grid, values Values, visit func(band int, piece image.Rectangle, cells []float64) error) error {
+	dataset, err := open(s[0].Path, godal.RasterOnly(), rasterDrivers)
+	if err != nil {
+		return err
+	}
+	defer release(dataset)
+
+	var read func(piece image.Rectangle, dst []float64) error
+	if at, ok := s[0].Grid.Offset(grid); ok && grid.Rect().Add(at).In(s[0].Grid.Rect()) && !s[0].masked {
+		read = func(piece image.Rectangle, dst []float64) error { return s.copy(dataset, piece.Add(at), dst) }
+	} else {
+		method, err := s[0].Method(grid, values)
+		if err != nil {
+			return err
+		}
+		view, err := s.view(dataset)
+		if err != nil {
+			return err
+		}
+		defer release(view)
+		read = func(piece image.Rectangle, dst []float64) error { return s.warp(view, grid.Part(piece), method, dst) }
+	}
+
+	size := s.pieceSize(grid, dataset.Structure().BlockSizeX < s[0].Grid.Width)
+	buffer := make([]float64, size.X*size.Y*len(s))
+	for y := 0; y < grid.Height; y += size.Y {
+		for x := 0; x < grid.Width; x += size.X {
+			piece := image.Rect(x, y, x+size.X, y+size.Y).Intersect(grid.Rect())
+			count := piece.Dx() * piece.Dy()
+			if err := read(piece, buffer[:count*len(s)]); err != nil {
+				return s[0].damaged(err)
+			}
+			for i := range s {
+				if err := visit(i, piece, buffer[i*count:][:count]); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// pieceSize bounds the memory of a piece, in the shape that lets a file's blocks be decoded least often.
+func (s Stack) pieceSize(grid Grid, tiled bool) image.Point {
+	const maxValues = 1 << 20
+	size := image.Pt(grid.Width, BlockSide)
+	if tiled && len(s) > 1 {
+		size.X = min(size.X, max(maxValues/len(s)/BlockSide/BlockSide, 1)*BlockSide)
+		return size
+	}
+	for size.Y > 1 && size.X*size.Y*len(s) > maxValues {
+		size.Y /= 2
+	}
+	return size
+}
+
+func (s Stack) copy(dataset *godal.Dataset, within image.Rectangle, dst []float64) error {
+	var positions []int
+	for _, band := range s {
+		positions = append(positions, band.Number-1)
+	}
+	err := dataset.Read(within.Min.X, within.Min.Y, dst, within.Dx(), within.Dy(), godal.Bands(positions...), godal.BandInterleaved(), quiet)
+	s[0].clean(dst)
+	return err
+}
+
+// view returns a dataset of only these bands, with the nodata value that they have now.
+func (s Stack) view(dataset *godal.Dataset) (*godal.Dataset, error) {
+	first, noData, mask := s[0], "none", "none"
+	switch {
+	case first.signedBytes: // GDAL takes them for unsigned, so they are cleaned after the warp
+	case !math.IsNaN(first.NoData):
+		noData = strconv.FormatFloat(first.NoData, 'g', -1, 64)
+	case !first.Integer:
 		noData = "nan"
 	}
-	switches := []string{"-b", strconv.Itoa(b.Number), "-a_nodata", noData, "-colorinterp", "gray"}
-	if hasMask(dataset.Bands()[b.Number-1]) {
-		switches = append(switches, "-mask", "mask,"+strconv.Itoa(b.Number))
+	if first.masked {
+		mask = "mask," + strconv.Itoa(first.Number)
+	}
+	switches := []string{"-a_nodata", noData, "-mask", mask, "-colorinterp", "gray"}
+	for _, band := range s {
+		switches = append(switches, "-b", strconv.Itoa(band.Number))
+	}
+	for range s[1:] {
+		switches[5] += ",gray"
 	}
 	return dataset.Translate("", switches, godal.VRT, quiet)
 }
 
-func (b Band) warp(source *godal.Dataset, grid Grid, method string, dst []float64) error {
-	target, err := grid.canvas(godal.Float64)
+func (s Stack) warp(view *godal.Dataset, grid Grid, method Method, dst []float64) error {
+	target, err := grid.canvases(godal.Float64, len(s))
 	if err != nil {
 		return err
 	}
 	defer release(target)
-	switches := []string{"-r", method, "-ovr", "NONE", "-et", "0.01", "-dstnodata", "nan", "-wo", "INIT_DEST=NO_DATA"}
-	if err := target.WarpInto([]*godal.Dataset{source}, switches, quiet); err != nil {
-		return fmt.Errorf("%s is damaged or cut short: %w", b.Path, err)
+	if method == Copy {
+		method = Nearest
 	}
-	return target.Read(0, 0, dst, grid.Width, grid.Height, quiet)
+	switches := []string{"-r", string(method), "-ovr", "NONE", "-et", "0.01", "-dstnodata", "nan", "-wo", "INIT_DEST=NO_DATA", "-wo", "UNIFIED_SRC_NODATA=NO"}
+	if err := target.WarpInto([]*godal.Dataset{view}, switches, quiet); err != nil {
+		return err
+	}
+	err = target.Read(0, 0, dst, grid.Width, grid.Height, godal.BandInterleaved(), quiet)
+	if method == Nearest || method == Mode {
+		s[0].clean(dst)
+	}
+	return err
 }
 
 // Numbers reads the whole band onto a grid, with its scale and offset applied.

@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"image"
 	"image/color"
+	"maps"
 	"math"
+	"slices"
 
 	"github.com/airbusgeo/godal"
 
@@ -25,6 +27,17 @@ type Band struct {
 	Integer bool
 	// Colors is the colour table, by value.
 	Colors []color.NRGBA
+	// Picture is true if the band is marked as the red, green or blue of an image.
+	Picture bool
+	// Metadata holds the file's items and the band's own.
+	Metadata map[string]string
+
+	// masked is true if a mask or alpha band marks what is valid.
+	masked bool
+	// signedBytes is true for a type that GDAL before 3.7 reads as unsigned.
+	signedBytes bool
+	// single is true for 32-bit floats.
+	single bool
 }
 
 // Bands describes every band of a raster file.
@@ -43,49 +56,86 @@ func describeBands(path string, dataset *godal.Dataset) ([]Band, error) {
 		return nil, fmt.Errorf("%s: %w", remote.Redact(path), err)
 	}
 	var bands []Band
-	for i, source := range dataset.Bands() {
-		shape := source.Structure()
-		band := Band{
-			Path: path, Number: i + 1, Grid: grid, Description: source.Description(), NoData: math.NaN(),
-			Scale: shape.Scale, Offset: shape.Offset, Integer: shape.DataType != godal.Float32 && shape.DataType != godal.Float64,
+	sources := dataset.Bands()
+	for i, source := range sources {
+		// GDAL marks the last of any four bands of bytes as alpha, so only the second of two is believed.
+		const perDataset, alpha = 0x02, 0x04
+		flags := source.MaskFlags()
+		if len(sources) == 2 && i == 1 && source.ColorInterp() == godal.CIAlpha {
+			break
 		}
-		if value, ok := source.NoData(); ok {
-			band.NoData = value
-		}
-		if shape.DataType == godal.Float32 {
-			band.NoData = float64(float32(band.NoData))
-		}
-		for _, c := range source.ColorTable().Entries {
-			band.Colors = append(band.Colors, color.NRGBA{uint8(c[0]), uint8(c[1]), uint8(c[2]), uint8(c[3])})
-		}
+		band := describeBand(source)
+		band.Path, band.Number, band.Grid = path, i+1, grid
+		band.masked = flags&perDataset != 0 && (flags&alpha == 0 || len(sources) == 2)
+		maps.Copy(band.Metadata, dataset.Metadatas())
 		bands = append(bands, band)
+	}
+	if bands == nil {
+		return nil, fmt.Errorf("%s holds several rasters, or none. Save the one to use as a GeoTIFF", remote.Redact(path))
 	}
 	return bands, nil
 }
 
-// hasMask reports whether a mask or alpha band, rather than a value, marks what is valid.
-func hasMask(source godal.Band) bool {
-	const perDataset = 0x02
-	return source.MaskFlags()&perDataset != 0
+func describeBand(source godal.Band) Band {
+	shape := source.Structure()
+	band := Band{
+		Description: source.Description(), NoData: math.NaN(), Scale: shape.Scale, Offset: shape.Offset,
+		Integer:     shape.DataType != godal.Float32 && shape.DataType != godal.Float64,
+		Picture:     slices.Contains([]godal.ColorInterp{godal.CIRed, godal.CIGreen, godal.CIBlue}, source.ColorInterp()),
+		Metadata:    map[string]string{},
+		signedBytes: source.Metadata("PIXELTYPE", godal.Domain("IMAGE_STRUCTURE")) == "SIGNEDBYTE",
+		single:      shape.DataType == godal.Float32,
+	}
+	maps.Copy(band.Metadata, source.Metadatas())
+	if value, ok := source.NoData(); ok {
+		band = band.WithNoData(value)
+	}
+	for _, c := range source.ColorTable().Entries {
+		band.Colors = append(band.Colors, color.NRGBA{uint8(c[0]), uint8(c[1]), uint8(c[2]), uint8(c[3])})
+	}
+	return band
+}
+
+// WithNoData returns the band with another nodata value, rounded as its cells are.
+func (b Band) WithNoData(value float64) Band {
+	if b.NoData = value; b.single {
+		b.NoData = float64(float32(value))
+	}
+	return b
+}
+
+// clean turns what GDAL read into the band's values, with NaN for no data.
+func (b Band) clean(cells []float64) {
+	if b.signedBytes {
+		for i, value := range cells {
+			if value > math.MaxInt8 {
+				cells[i] -= 256
+			}
+		}
+	}
+	for i, value := range cells {
+		if value == b.NoData {
+			cells[i] = math.NaN()
+		}
+	}
+}
+
+func (b Band) damaged(err error) error {
+	return fmt.Errorf("%s is damaged or cut short: %w", remote.Redact(b.Path), err)
 }
 
 // read samples the cells of source within a rectangle into dst, whose rows are size.X long. No data becomes NaN.
 func (b Band) read(source godal.Band, within image.Rectangle, size image.Point, dst []float64) error {
 	dst, window := dst[:size.X*size.Y], godal.Window(within.Dx(), within.Dy())
 	if err := source.Read(within.Min.X, within.Min.Y, dst, size.X, size.Y, window, quiet); err != nil {
-		return fmt.Errorf("%s is damaged or cut short: %w", remote.Redact(b.Path), err)
+		return b.damaged(err)
 	}
-	for i, value := range dst {
-		if value == b.NoData {
-			dst[i] = math.NaN()
-		}
-	}
-	if !hasMask(source) {
+	if b.clean(dst); !b.masked {
 		return nil
 	}
 	valid := make([]uint8, len(dst))
 	if err := source.MaskBand().Read(within.Min.X, within.Min.Y, valid, size.X, size.Y, window, quiet); err != nil {
-		return fmt.Errorf("the mask of %s is damaged: %w", remote.Redact(b.Path), err)
+		return b.damaged(err)
 	}
 	for i := range dst {
 		if valid[i] == 0 {

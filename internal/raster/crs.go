@@ -1,8 +1,10 @@
 package raster
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"strconv"
 
 	"github.com/airbusgeo/godal"
 )
@@ -16,6 +18,8 @@ type CRS struct {
 	// Code is such as EPSG:32618, or empty if the system has none.
 	Code       string
 	Geographic bool
+	// Metres is the nominal length of a unit of its coordinates.
+	Metres float64
 }
 
 // ParseCRS reads an authority's code, WKT or a PROJ string.
@@ -30,12 +34,21 @@ func ParseCRS(text string) (CRS, error) {
 
 func describeCRS(system *godal.SpatialRef) (CRS, error) {
 	wkt, err := system.WKT(quiet)
-	crs := CRS{WKT: wkt, Geographic: system.Geographic()}
+	const metresPerDegree = 111_320
+	crs := CRS{WKT: wkt, Geographic: system.Geographic(), Metres: metresPerDegree}
+	if !crs.Geographic {
+		unit, _ := system.AttrValue("PROJCS|UNIT", 1)
+		length, _ := strconv.ParseFloat(unit, 64)
+		crs.Metres = cmp.Or(length, 1)
+	}
 	if code := system.AuthorityCode(""); code != "" {
 		crs.Code = system.AuthorityName("") + ":" + code
 	}
 	return crs, err
 }
+
+// onEarth is false for the local, unplaced systems that some programs write in place of none.
+func onEarth(system *godal.SpatialRef) bool { return system.Geographic() || system.Projected() }
 
 // Same reports whether coordinates mean the same in both systems.
 func (c CRS) Same(other CRS) bool {

@@ -2,9 +2,11 @@
 package raster
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"sync"
 
 	"github.com/airbusgeo/godal"
@@ -14,15 +16,19 @@ import (
 
 // Only these drivers open a user's file. VRT is not among them, as a VRT under any name can point anywhere.
 var (
-	rasterDrivers = []string{"GTiff", "HFA", "RST", "AAIGrid"}
-	vectorDrivers = []string{"ESRI Shapefile", "GPKG", "GeoJSON", "KML"}
+	rasterDrivers = []string{"GTiff", "HFA", "RST", "AAIGrid", "GPKG"}
+	vectorDrivers = []string{"ESRI Shapefile", "GPKG", "GeoJSON", "LIBKML", "KML"}
 )
 
 var register = sync.OnceValue(func() error {
+	// Not every GDAL has LIBKML, which also reads a KML file's attributes.
+	_ = godal.RegisterVector("LIBKML")
 	return errors.Join(
+		// Blocks are read once, or cached decoded elsewhere. By default GDAL would keep them in 5% of all memory.
+		os.Setenv("GDAL_CACHEMAX", cmp.Or(os.Getenv("GDAL_CACHEMAX"), "64")),
 		// Failures come back as errors; GDAL would also print some of them.
 		os.Setenv("CPL_LOG", os.DevNull),
-		godal.RegisterRaster(godal.GTiff, godal.Memory, godal.VRT, godal.HFA, "COG", "IDRISI", "AAIGrid"),
+		godal.RegisterRaster(godal.GTiff, godal.Memory, godal.VRT, godal.HFA, "COG", "IDRISI", "AAIGrid", "PNG"),
 		godal.RegisterVector(godal.Shapefile, godal.GeoPackage, godal.GeoJSON, godal.Memory, "KML"),
 	)
 })
@@ -44,6 +50,9 @@ func open(path string, kind godal.OpenOption, drivers []string) (*godal.Dataset,
 		return nil, err
 	}
 	dataset, err := godal.Open(name, kind, godal.Drivers(drivers...), godal.SiblingFiles(), quiet)
+	if err != nil && strings.Contains(err.Error(), "not recognized") {
+		err = errors.New("it is damaged, or is not a GeoTIFF, Erdas, Idrisi or ASCII grid, shapefile, GeoPackage, GeoJSON or KML. A PNG or JPEG is only a picture of a map")
+	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", remote.Redact(path), err)
 	}

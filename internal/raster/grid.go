@@ -30,8 +30,11 @@ func Covering(crs CRS, box orb.Bound, cell float64) Grid {
 
 func gridOf(dataset *godal.Dataset) (Grid, error) {
 	transform, err := dataset.GeoTransform(quiet)
-	if err != nil || dataset.Projection() == "" {
-		return Grid{}, errors.New("it does not say where on Earth it lies. Give it a CRS, for example with gdal_edit.py -a_srs EPSG:32618")
+	if err != nil {
+		return Grid{}, errors.New("it does not say where on Earth it lies. Keep its world file (.tfw) beside it, or export it from a GIS with its CRS")
+	}
+	if dataset.Projection() == "" || !onEarth(dataset.SpatialRef()) {
+		return Grid{}, errors.New("it has no CRS. Keep its .prj or .aux.xml beside it, or give it one, for example with gdal_edit.py -a_srs EPSG:32618")
 	}
 	crs, err := describeCRS(dataset.SpatialRef())
 	shape := dataset.Structure()
@@ -61,6 +64,14 @@ func (g Grid) NorthUp() bool {
 	return t[1] > 0 && t[5] < 0 && t[2] == 0 && t[4] == 0
 }
 
+// NorthFirst returns the same cells with the rows in the other order, if they are stored south first.
+func (g Grid) NorthFirst() Grid {
+	if t := &g.Transform; t[5] > 0 && t[2] == 0 && t[4] == 0 {
+		t[3], t[5] = t[3]+float64(g.Height)*t[5], -t[5]
+	}
+	return g
+}
+
 // Part returns the grid of a rectangle of cells, which may reach beyond g.
 func (g Grid) Part(cells image.Rectangle) Grid {
 	g.Transform[0], g.Transform[3] = g.XY(float64(cells.Min.X), float64(cells.Min.Y))
@@ -68,8 +79,12 @@ func (g Grid) Part(cells image.Rectangle) Grid {
 	return g
 }
 
-// Around returns the rectangle of cells that covers a box in the grid's CRS.
+// Around returns the rectangle of cells that covers a box in the grid's CRS, at the nearest turn of the globe.
 func (g Grid) Around(box orb.Bound) image.Rectangle {
+	if middle, _ := g.XY(float64(g.Width)/2, float64(g.Height)/2); g.CRS.Geographic {
+		turn := 360 * math.Round((middle-box.Center().X())/360)
+		box.Min[0], box.Max[0] = box.Min[0]+turn, box.Max[0]+turn
+	}
 	var corners orb.MultiPoint
 	for _, corner := range box.ToRing() {
 		col, row := g.ColRow(corner.X(), corner.Y())
@@ -79,36 +94,49 @@ func (g Grid) Around(box orb.Bound) image.Rectangle {
 	return image.Rect(int(math.Floor(b.Left()+snap)), int(math.Floor(b.Bottom()+snap)), int(math.Ceil(b.Right()-snap)), int(math.Ceil(b.Top()-snap)))
 }
 
-// Offset returns where other begins within g, if their cells coincide.
+// Offset returns where other begins within g, if their cells coincide. Formats word the same CRS differently,
+// so it compares places, not definitions.
 func (g Grid) Offset(other Grid) (image.Point, bool) {
-	col, row := g.ColRow(other.XY(0, 0))
+	points := []image.Point{{}, {X: other.Width}, {Y: other.Height}, other.Rect().Max, other.Rect().Max.Div(2)}
+	xs, ys := make([]float64, len(points)), make([]float64, len(points))
+	for i, p := range points {
+		xs[i], ys[i] = other.XY(float64(p.X), float64(p.Y))
+	}
+	if g.CRS.WKT != other.CRS.WKT && Reproject(other.CRS.WKT, g.CRS.WKT, xs, ys) != nil {
+		return image.Point{}, false
+	}
+	col, row := g.ColRow(xs[0], ys[0])
 	at := image.Pt(int(math.Round(col)), int(math.Round(row)))
-	for _, corner := range []image.Point{{}, {X: other.Width}, {Y: other.Height}} {
-		col, row = g.ColRow(other.XY(float64(corner.X), float64(corner.Y)))
-		if math.Abs(col-float64(at.X+corner.X)) > snap || math.Abs(row-float64(at.Y+corner.Y)) > snap {
+	for i, p := range points {
+		if col, row = g.ColRow(xs[i], ys[i]); !(math.Abs(col-float64(at.X+p.X)) <= snap && math.Abs(row-float64(at.Y+p.Y)) <= snap) {
 			return at, false
 		}
 	}
-	return at, g.CRS.Same(other.CRS)
+	return at, true
 }
 
-// BoundIn returns the box that holds the grid in another CRS.
+// BoundIn returns the box that holds the grid in another CRS. In degrees, it may reach past 180 either way.
 func (g Grid) BoundIn(crs string) (orb.Bound, error) {
+	target, err := ParseCRS(crs)
+	if err != nil {
+		return orb.Bound{}, err
+	}
 	points, err := g.sample(crs)
+	if err == nil && target.Geographic {
+		middle := points[len(points)/2].Lon()
+		for i, p := range points {
+			points[i] = orb.Point{middle + math.Remainder(p.Lon()-middle, 360), min(max(p.Lat(), -90), 90)}
+		}
+	}
 	return points.Bound(), err
 }
 
 // LonLatBound returns the grid's box in degrees. Its east edge lies beyond 180 if the grid crosses that meridian.
 func (g Grid) LonLatBound() (orb.Bound, error) {
-	points, err := g.sample(LonLat)
+	box, err := g.BoundIn(LonLat)
 	if err != nil {
-		return orb.Bound{}, err
+		return box, err
 	}
-	middle := points[len(points)/2].Lon()
-	for i, p := range points {
-		points[i] = orb.Point{middle + math.Remainder(p.Lon()-middle, 360), min(max(p.Lat(), -90), 90)}
-	}
-	box := points.Bound()
 	x, y := []float64{0, 0}, []float64{90, -90}
 	if err := Reproject(LonLat, g.CRS.WKT, x, y); err != nil {
 		return box, err
@@ -150,11 +178,13 @@ func (g Grid) sample(crs string) (orb.MultiPoint, error) {
 }
 
 // canvas creates a one-band raster in memory on the grid.
-func (g Grid) canvas(kind godal.DataType) (*godal.Dataset, error) {
+func (g Grid) canvas(kind godal.DataType) (*godal.Dataset, error) { return g.canvases(kind, 1) }
+
+func (g Grid) canvases(kind godal.DataType, bands int) (*godal.Dataset, error) {
 	if err := register(); err != nil {
 		return nil, err
 	}
-	dataset, err := godal.Create(godal.Memory, "", 1, kind, g.Width, g.Height, quiet)
+	dataset, err := godal.Create(godal.Memory, "", bands, kind, g.Width, g.Height, quiet)
 	if err != nil {
 		return nil, err
 	}

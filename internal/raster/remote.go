@@ -33,7 +33,7 @@ var mountRemote = sync.OnceValues(func() (remoteFiles, error) {
 // gdalName returns the name by which GDAL opens a local path or a remote address.
 func gdalName(address string) (string, error) {
 	if !remote.Is(address) {
-		return address, nil
+		return localName(address)
 	}
 	files, err := mountRemote()
 	if err != nil {

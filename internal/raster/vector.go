@@ -1,23 +1,26 @@
 package raster
 
 import (
+	"errors"
 	"fmt"
-	"maps"
-	"slices"
+	"math"
 	"strconv"
 	"strings"
 
 	"github.com/airbusgeo/godal"
 	"github.com/paulmach/orb"
+
+	"github.com/landcast-maps/landcast/internal/text"
 )
 
 // IsVector reports whether a file holds shapes rather than cells.
 func IsVector(path string) bool {
 	dataset, err := open(path, godal.VectorOnly(), vectorDrivers)
-	if err == nil {
-		release(dataset)
+	if err != nil {
+		return false
 	}
-	return err == nil
+	defer release(dataset)
+	return len(dataset.Layers()) > 0
 }
 
 // Vector selects shapes from a file.
@@ -30,102 +33,103 @@ type Vector struct {
 // CRS returns the layer's own coordinate system.
 func (v Vector) CRS() (crs CRS, err error) {
 	err = v.withLayer(func(_ *godal.Dataset, layer godal.Layer) error {
-		crs, err = describeCRS(layer.SpatialRef())
+		crs, err = crsOf(layer)
 		return err
 	})
 	return crs, err
 }
 
-// Bound returns the box that holds the shapes in a CRS.
-func (v Vector) Bound(crs CRS) (box orb.Bound, err error) {
-	err = v.withShapes(crs, func(layer godal.Layer) error {
-		b, err := layer.Bounds(quiet)
-		box = orb.Bound{Min: orb.Point{b[0], b[1]}, Max: orb.Point{b[2], b[3]}}
+func crsOf(layer godal.Layer) (CRS, error) {
+	if system := layer.SpatialRef(); *system != (godal.SpatialRef{}) && onEarth(system) {
+		return describeCRS(system)
+	}
+	return CRS{}, errors.New("it has no CRS. Keep a shapefile's .prj beside it, or give it one, for example with ogr2ogr -a_srs EPSG:32618")
+}
+
+// Bound returns the box that holds the shapes in a CRS. In degrees, it reaches past 180 if that makes it narrower.
+func (v Vector) Bound(crs CRS) (orb.Bound, error) {
+	var corners, shifted orb.MultiPoint
+	err := v.withShapes(crs, nil, func(layer godal.Layer) error {
+		err := eachFeature(layer, func(feature *godal.Feature) error {
+			if shape := shapeOf(feature); shape != nil {
+				b, err := shape.Bounds(quiet)
+				turn := 360 * math.Floor(b[0]/360)
+				corners = append(corners, orb.Point{b[0], b[1]}, orb.Point{b[2], b[3]})
+				shifted = append(shifted, orb.Point{b[0] - turn, b[1]}, orb.Point{b[2] - turn, b[3]})
+				return err
+			}
+			return nil
+		})
+		if err == nil && corners == nil {
+			err = errors.New("it holds no shape that makes sense in its CRS")
+		}
 		return err
-	})
+	}, "-explodecollections")
+	box, other := corners.Bound(), shifted.Bound()
+	if width := box.Right() - box.Left(); crs.Geographic && width > 180 && other.Right()-other.Left() < 180 {
+		return other, err
+	}
 	return box, err
 }
 
-// Mask returns 1 for each cell whose centre lies in a polygon, or that a line or point falls on.
-func (v Vector) Mask(grid Grid) ([]uint8, error) {
-	cells := make([]uint8, grid.Width*grid.Height)
-	return cells, v.burn(grid, godal.Byte, cells, func(*godal.Feature) (int, error) { return 1, nil })
-}
-
-// Labels lists the distinct values of a field, and gives each cell the position of its shape's value, from 1.
-func (v Vector) Labels(grid Grid, field string) (cells []uint16, labels []string, err error) {
-	cells, positions := make([]uint16, grid.Width*grid.Height), map[string]int{"": 0}
-	err = v.burn(grid, godal.UInt16, cells, func(feature *godal.Feature) (int, error) {
-		label, err := fieldText(feature, field)
-		if _, known := positions[label]; !known {
-			labels = append(labels, label)
-			if positions[label] = len(labels); len(labels) > 1<<16-1 {
-				err = fmt.Errorf("the field %q has over 65,535 different values", field)
-			}
+// withShapes passes on a copy of the selected shapes, flat and in the given CRS. With a grid, only those near it.
+func (v Vector) withShapes(crs CRS, near *Grid, use func(godal.Layer) error, switches ...string) error {
+	return v.withLayer(func(dataset *godal.Dataset, layer godal.Layer) error {
+		own, err := crsOf(layer)
+		if err != nil {
+			return err
 		}
-		return positions[label], err
-	})
-	return cells, labels, err
-}
-
-func fieldText(feature *godal.Feature, name string) (string, error) {
-	fields := feature.Fields()
-	field, ok := fields[name]
-	switch {
-	case !ok:
-		return "", fmt.Errorf("there is no field %q. Set field to one of: %s", name, strings.Join(slices.Sorted(maps.Keys(fields)), ", "))
-	case !field.IsSet():
-		return "", nil
-	case field.Type() == godal.FTReal:
-		return strconv.FormatFloat(field.Float(), 'f', -1, 64), nil
-	}
-	return strings.TrimSpace(field.String()), nil
-}
-
-func (v Vector) burn(grid Grid, kind godal.DataType, cells any, value func(*godal.Feature) (int, error)) error {
-	canvas, err := grid.canvas(kind)
-	if err != nil {
-		return err
-	}
-	defer release(canvas)
-	return v.withShapes(grid.CRS, func(layer godal.Layer) error {
-		for feature := layer.NextFeature(); feature != nil; feature = layer.NextFeature() {
-			number, err := value(feature)
-			if shape := feature.Geometry(); err == nil && number > 0 && *shape != (godal.Geometry{}) {
-				err = canvas.RasterizeGeometry(shape, godal.Values(float64(number)), quiet)
-			}
-			feature.Close()
-			if err != nil {
+		if v.Where != "" {
+			if err := v.checkWhere(dataset, layer); err != nil {
 				return err
 			}
+			switches = append(switches, "-where", v.Where)
 		}
-		return canvas.Read(0, 0, cells, grid.Width, grid.Height, quiet)
-	})
-}
-
-// withShapes passes on a copy of the selected shapes, flat and in the given CRS.
-func (v Vector) withShapes(crs CRS, use func(godal.Layer) error) error {
-	return v.withLayer(func(dataset *godal.Dataset, layer godal.Layer) error {
-		switches := []string{"-t_srs", crs.WKT, "-dim", "XY", "-nlt", "CONVERT_TO_LINEAR"}
-		if layer.SpatialRef().Geographic() {
+		// Shapes on the far side of the Earth may have no place in the CRS.
+		switches = append(switches, "-t_srs", crs.WKT, "-dim", "XY", "-nlt", "CONVERT_TO_LINEAR", "-skipfailures")
+		if own.Geographic && !crs.Geographic {
 			// A long straight edge in degrees is a curve in most other systems.
 			switches = append(switches, "-segmentize", "0.01")
 		}
-		if v.Where != "" {
-			switches = append(switches, "-where", v.Where)
+		if near != nil {
+			switches = append(switches, near.spatialFilter(own)...)
 		}
-		shapes, err := dataset.VectorTranslate("", append(switches, layer.Name()), godal.Memory, quiet)
+		shapes, err := dataset.VectorTranslate("", append(switches, layer.Name()), godal.Memory, skipUnprojected)
 		if err != nil {
 			return err
 		}
 		defer release(shapes)
-		copied := shapes.Layers()[0]
-		if count, err := copied.FeatureCount(quiet); err != nil || count == 0 {
-			return fmt.Errorf("no shape is selected in the layer %q", layer.Name())
-		}
-		copied.ResetReading()
-		return use(copied)
+		return use(shapes.Layers()[0])
 	})
+}
+
+var skipUnprojected = godal.ErrLogger(func(category godal.ErrorCategory, _ int, message string) error {
+	if category < godal.CE_Failure || strings.Contains(strings.ToLower(message), "proj") {
+		return nil
+	}
+	return errors.New(message)
+})
+
+func (v Vector) checkWhere(dataset *godal.Dataset, layer godal.Layer) error {
+	first, err := dataset.VectorTranslate("", []string{"-where", v.Where, "-limit", "1", layer.Name()}, godal.Memory, quiet)
+	if err != nil {
+		return fmt.Errorf("where = %q fails: %w", v.Where, err)
+	}
+	defer release(first)
+	if count, err := first.Layers()[0].FeatureCount(quiet); err != nil || count == 0 {
+		return fmt.Errorf("no shape meets where = %q", v.Where)
+	}
+	return nil
+}
+
+// spatialFilter returns the switches that pass over shapes far from the grid, where a box in their CRS can say so.
+func (g Grid) spatialFilter(crs CRS) []string {
+	box, err := g.BoundIn(crs.WKT)
+	box = box.Pad((box.Top() - box.Bottom()) / 20)
+	if err != nil || crs.Geographic && max(-box.Left(), box.Right()) > 180 {
+		return nil
+	}
+	return append([]string{"-spat"}, strings.Fields(fmt.Sprint(box.Left(), box.Bottom(), box.Right(), box.Top()))...)
 }
 
 func (v Vector) withLayer(use func(*godal.Dataset, godal.Layer) error) error {
@@ -137,16 +141,43 @@ func (v Vector) withLayer(use func(*godal.Dataset, godal.Layer) error) error {
 	var names []string
 	layers := dataset.Layers()
 	for _, layer := range layers {
-		if names = append(names, layer.Name()); layer.Name() != v.Layer && (v.Layer != "" || len(layers) > 1) {
+		if names = append(names, layer.Name()); !strings.EqualFold(layer.Name(), v.Layer) && (v.Layer != "" || len(layers) > 1) {
 			continue
-		}
-		if *layer.SpatialRef() == (godal.SpatialRef{}) {
-			return fmt.Errorf("%s has no CRS. Give it one, for example with ogr2ogr -a_srs EPSG:32618", v.Path)
 		}
 		if err := use(dataset, layer); err != nil {
 			return fmt.Errorf("%s: %w", v.Path, err)
 		}
 		return nil
 	}
-	return fmt.Errorf("%s: set layer to one of: %s", v.Path, strings.Join(names, ", "))
+	return fmt.Errorf("%s: layer must name one of its layers. %s", v.Path, text.Suggest(v.Layer, names))
+}
+
+func eachFeature(layer godal.Layer, visit func(*godal.Feature) error) error {
+	layer.ResetReading()
+	for feature := layer.NextFeature(); feature != nil; feature = layer.NextFeature() {
+		err := visit(feature)
+		feature.Close()
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// shapeOf returns nil for a feature that has no shape.
+func shapeOf(feature *godal.Feature) *godal.Geometry {
+	if shape := feature.Geometry(); *shape != (godal.Geometry{}) && !shape.Empty() {
+		return shape
+	}
+	return nil
+}
+
+func fieldText(field godal.Field) string {
+	switch {
+	case !field.IsSet():
+		return ""
+	case field.Type() == godal.FTReal:
+		return strconv.FormatFloat(field.Float(), 'f', -1, 64)
+	}
+	return strings.Join(strings.Fields(strings.ToValidUTF8(field.String(), "\uFFFD")), " ")
 }

@@ -1,6 +1,7 @@
 package region
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -13,29 +14,39 @@ import (
 
 // clip takes excluded land out of the maps altogether, and land beyond the boundary out of all but their context.
 func (r *Region) clip() error {
-	maps := r.History.Maps
-	if r.Exclude != nil {
-		excluded, err := r.mask(*r.Exclude)
-		if err != nil {
-			return r.problem("exclude", err)
-		}
-		for _, m := range maps {
-			blank(m.Context, excluded, 1)
+	return errors.Join(r.problem("exclude", r.clipExcluded()), r.problem("boundary", r.clipToBoundary()))
+}
+
+func (r *Region) clipExcluded() error {
+	if r.Exclude == nil {
+		return nil
+	}
+	excluded, err := r.mask(*r.Exclude)
+	if err != nil {
+		return err
+	}
+	for _, m := range r.History.Maps {
+		if blank(m.Context, excluded, 1); slices.Max(m.Context) == 0 {
+			return fmt.Errorf("it leaves nothing of the map of %d. Its shapes, or its cells other than 0, are what is left out", m.Year)
 		}
 	}
+	return r.checkMeets(*r.Exclude)
+}
+
+func (r *Region) clipToBoundary() error {
 	if r.Boundary == nil {
 		return nil
 	}
 	inside, err := r.mask(*r.Boundary)
 	if err != nil {
-		return r.problem("boundary", err)
+		return err
 	}
-	for i, m := range maps {
-		maps[i].Cells = slices.Clone(m.Context)
-		blank(maps[i].Cells, inside, 0)
-	}
-	if slices.Max(r.History.Newest().Cells) == 0 {
-		return r.problem("boundary", r.missesMaps(*r.Boundary))
+	for i, m := range r.History.Maps {
+		cells := slices.Clone(m.Context)
+		if blank(cells, inside, 0); slices.Max(cells) == 0 {
+			return fmt.Errorf("the map of %d is empty within it: %w", m.Year, r.missesMaps(*r.Boundary))
+		}
+		r.History.Maps[i].Cells = cells
 	}
 	return nil
 }
@@ -51,7 +62,7 @@ func blank(cells, mask []uint8, where uint8) {
 // boxGrid returns a box in degrees as a grid of one cell. A box whose east lies west of its west crosses longitude 180.
 func boxGrid(box []float64) (raster.Grid, error) {
 	if len(box) != 4 || box[1] >= box[3] || box[0] == box[2] || box[1] < -90 || box[3] > 90 || max(math.Abs(box[0]), math.Abs(box[2])) > 180 {
-		return raster.Grid{}, fmt.Errorf("%v is not [west, south, east, north] in degrees", box)
+		return raster.Grid{}, fmt.Errorf("%v is not [west, south, east, north] in degrees, with longitude before latitude", box)
 	}
 	width := box[2] - box[0]
 	if width < 0 {

@@ -4,32 +4,30 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"os"
-	"path/filepath"
-	"reflect"
 	"slices"
-	"strings"
+
+	"github.com/landcast-maps/landcast/internal/raster"
 )
 
-// Digest hashes the settings and the contents of every file that they name.
+// Digest hashes the settings and every file that they name, with its sidecars.
 func (s *Spec) Digest() (string, error) {
 	hash := sha256.New()
 	order := [][]string{inOrder(s, "classes", s.Classes), inOrder(s, "drivers", s.Drivers), inOrder(s, "hazards", s.Hazards), inOrder(s, "scenarios", s.Scenarios)}
-	if err := json.NewEncoder(hash).Encode([]any{s, order}); err != nil {
-		return "", err
+	err := json.NewEncoder(hash).Encode([]any{s, order})
+	var paths []string
+	s.eachFile(func(key, path string) {
+		files, missing := raster.Files(s.locate(path))
+		paths, err = append(paths, files...), errors.Join(err, s.problem(key, missing))
+	})
+	slices.Sort(paths)
+	for _, path := range slices.Compact(paths) {
+		err = errors.Join(err, hashFile(hash, path))
 	}
-	paths := map[string]bool{}
-	eachSource(reflect.ValueOf(s), func(source Source) { paths[source.Path] = true })
-	delete(paths, "")
-	for _, path := range slices.Sorted(maps.Keys(paths)) {
-		if err := hashWithSidecars(hash, s.locate(path)); err != nil {
-			return "", fmt.Errorf("%s: %w", s.Path, err)
-		}
-	}
-	return hex.EncodeToString(hash.Sum(nil)), nil
+	return hex.EncodeToString(hash.Sum(nil)), err
 }
 
 // WithoutScenarios returns the part of the file that fitted models depend on.
@@ -39,51 +37,22 @@ func (s *Spec) WithoutScenarios() *Spec {
 	return &trend
 }
 
-// eachSource finds every Source within a value, so that a new key cannot be left out of the digest.
-func eachSource(value reflect.Value, visit func(Source)) {
-	switch value.Kind() {
-	case reflect.Pointer:
-		eachSource(value.Elem(), visit)
-	case reflect.Slice, reflect.Map:
-		for _, element := range value.Seq2() {
-			eachSource(element, visit)
-		}
-	case reflect.Struct:
-		if source, ok := reflect.TypeAssert[Source](value); ok {
-			visit(source)
-		}
-		for field, element := range value.Fields() {
-			if field.IsExported() {
-				eachSource(element, visit)
-			}
-		}
-	default:
-	}
-}
-
-// hashWithSidecars also reads the files of the same stem, which hold a shapefile's attributes or a raster's CRS.
-func hashWithSidecars(hash io.Writer, path string) error {
-	if _, err := os.Stat(path); err != nil {
-		return err
-	}
-	entries, err := os.ReadDir(filepath.Dir(path))
+// hashFile lets a large file's size and time stand for its contents, so that finding nothing to do stays quick.
+func hashFile(hash io.Writer, path string) error {
+	const largeBytes = 32 << 20
+	file, err := os.Open(path)
 	if err != nil {
 		return err
 	}
-	stem := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
-	for _, entry := range entries {
-		if entry.IsDir() || !strings.HasPrefix(entry.Name()+".", stem+".") || filepath.Ext(entry.Name()) == ".toml" {
-			continue
-		}
-		file, err := os.Open(filepath.Join(filepath.Dir(path), entry.Name()))
-		if err != nil {
-			return err
-		}
-		_, err = io.Copy(hash, file)
-		_ = file.Close()
-		if err != nil {
-			return err
-		}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return err
 	}
-	return nil
+	if info.Size() > largeBytes {
+		_, err = fmt.Fprintln(hash, info.Size(), info.ModTime().UnixNano())
+	} else {
+		_, err = io.Copy(hash, file)
+	}
+	return err
 }

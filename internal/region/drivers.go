@@ -3,10 +3,12 @@ package region
 import (
 	"errors"
 	"fmt"
+	"image"
 	"math"
 	"slices"
 
 	"github.com/landcast-maps/landcast/internal/raster"
+	"github.com/landcast-maps/landcast/internal/text"
 	"github.com/landcast-maps/landcast/models"
 	"github.com/landcast-maps/landcast/models/features"
 )
@@ -22,118 +24,142 @@ var driverKinds = map[string]struct {
 	"population": {models.Population, raster.Counts},
 }
 
-func (r *Region) loadDrivers() error {
+func (r *Region) loadDrivers() ([]models.Driver, error) {
 	names := inOrder(r.Spec, "drivers", r.Drivers)
-	loaded := make([][]models.Driver, len(names))
-	err := models.Parallel(len(names), func(i int) (err error) {
+	loaded, problems := make([][]models.Driver, len(names)), make([]error, len(names))
+	_ = models.Parallel(len(names), func(i int) (err error) { // each driver keeps its own error
 		loaded[i], err = r.loadDriver(names[i], r.Drivers[names[i]])
-		return r.problem("drivers."+names[i], err)
+		problems[i] = r.problem("drivers."+names[i], err)
+		return nil
 	})
-	r.History.Drivers = slices.Concat(loaded...)
-	return err
+	return slices.Concat(loaded...), errors.Join(problems...)
 }
 
 // loadDriver returns all the planes that one entry of [drivers] gives.
 func (r *Region) loadDriver(name string, spec DriverSpec) (drivers []models.Driver, err error) {
 	if _, ok := driverKinds[spec.Kind]; !ok {
-		return nil, fmt.Errorf(`the kind %q is not "dem", "category" or "population"`, spec.Kind)
+		return nil, fmt.Errorf("%q is not a kind. %s", spec.Kind, text.Suggest(spec.Kind, []string{"dem", "category", "population"}))
 	}
 	if (spec.Path == "") == (len(spec.Years) == 0) {
 		return nil, errors.New("give either path or years")
 	}
-	year := 0
-	keep := func(suffix string, kind models.DriverKind, cells []float32) error {
-		plane, err := r.spool(cells)
-		drivers = append(drivers, models.Driver{Name: name + suffix, Kind: kind, Year: year, Plane: plane})
-		return err
-	}
 	if spec.Path != "" {
-		err = r.readDriver(spec.Source, spec.Kind, keep)
-		return drivers, err
+		return r.readDriver(name, spec.Source, spec.Kind)
 	}
-	for _, key := range inOrder(r.Spec, "drivers."+name+".years", spec.Years) {
-		if year, err = parseYear(key); err != nil {
+	for i, key := range inOrder(r.Spec, "drivers."+name+".years", spec.Years) {
+		year, err := parseYear(key)
+		if err != nil {
 			return nil, err
 		}
-		if err := r.readDriver(spec.Years[key], spec.Kind, keep); err != nil {
+		planes, err := r.readDriver(name, spec.Years[key].or(spec.Source), spec.Kind)
+		if err != nil {
 			return nil, err
+		}
+		if len(planes)*i != len(drivers) {
+			return nil, fmt.Errorf("%s does not have as many bands as the files of the other years", spec.Years[key].Path)
+		}
+		for _, plane := range planes {
+			plane.Year = year
+			drivers = append(drivers, plane)
 		}
 	}
 	return drivers, nil
 }
 
-// keepPlane takes one plane of a driver, whose name gains the suffix. It is done with cells when it returns.
-type keepPlane func(suffix string, kind models.DriverKind, cells []float32) error
-
-func (r *Region) readDriver(source Source, kind string, keep keepPlane) error {
+func (r *Region) readDriver(name string, source Source, kind string) ([]models.Driver, error) {
 	if r.isVector(source) {
-		return r.readShapes(source, kind, keep)
+		return r.readShapes(name, source, kind)
 	}
 	bands, err := r.bands(source)
-	if err != nil {
-		return err
+	if kind == "dem" && err == nil && len(bands) > 1 {
+		_, err = r.band(source)
 	}
-	for _, band := range bands {
-		cells, err := band.Numbers(r.Raster, driverKinds[kind].values)
-		if err != nil {
-			return err
+	if err != nil {
+		return nil, err
+	}
+	if len(bands) > maxBands {
+		return nil, fmt.Errorf("%s has %d bands, and the limit is %d", source.Path, len(bands), maxBands)
+	}
+	if err := r.guessNoData(name, source, bands); err != nil {
+		return nil, err
+	}
+	planes, err := r.spoolBands(source, bands, driverKinds[kind].values)
+	if err != nil {
+		return nil, err
+	}
+	var drivers []models.Driver
+	for i, plane := range planes {
+		drivers = append(drivers, models.Driver{Name: name, Kind: driverKinds[kind].kind, Plane: plane})
+		if len(planes) > 1 {
+			drivers[i].Name = fmt.Sprintf("%s band %d", name, bands[i].Number)
 		}
-		if !slices.ContainsFunc(cells, func(v float32) bool { return !math.IsNaN(float64(v)) }) {
-			return r.missesMaps(source)
+	}
+	if err := r.noteAlignment("drivers."+name, bands[0], driverKinds[kind].values); err != nil || kind != "dem" {
+		return drivers, err
+	}
+	terrain, err := r.terrainOf(drivers[0])
+	return append(drivers, terrain...), err
+}
+
+// guessNoData gives bands that name no nodata the fill value which they are seen to hold, lest it be averaged in.
+func (r *Region) guessNoData(name string, source Source, bands []raster.Band) error {
+	if source.NoData != "" || !math.IsNaN(bands[0].NoData) {
+		return nil
+	}
+	found := errors.New("found")
+	err := bands[0].Align(r.Raster, raster.Samples, func(_ int, strip []float64) error {
+		at := slices.IndexFunc(strip, isFill)
+		if at < 0 {
+			return nil
 		}
-		suffix := ""
-		if len(bands) > 1 {
-			suffix = fmt.Sprintf(" band %d", band.Number)
+		for i := range bands {
+			bands[i].NoData = strip[at]
 		}
-		if err := keep(suffix, driverKinds[kind].kind, cells); err != nil {
-			return err
-		}
-		if kind == "dem" {
-			if err := keepTerrain(r.History.Grid, cells, suffix, keep); err != nil {
-				return err
+		r.note("drivers.%s: the file names no nodata, and %g is taken for it.", name, strip[at])
+		return found
+	})
+	if errors.Is(err, found) {
+		return nil
+	}
+	return err
+}
+
+func (r *Region) spoolBands(source Source, bands []raster.Band, values raster.Values) ([]spooled, error) {
+	planes, err := r.newPlanes(len(bands))
+	if err != nil {
+		return nil, err
+	}
+	var scaled []float32
+	buffer, valid := new([models.Side * models.Side]float32), false
+	err = raster.Stack(bands).Align(r.Raster, values, func(band int, piece image.Rectangle, cells []float64) error {
+		scale, offset := bands[band].Scale, bands[band].Offset
+		scaled = slices.Grow(scaled[:0], len(cells))[:len(cells)]
+		for i, value := range cells {
+			if scaled[i] = float32(value*scale + offset); math.IsInf(value, 0) {
+				scaled[i] = float32(math.NaN())
 			}
 		}
+		valid = valid || slices.ContainsFunc(cells, func(value float64) bool { return !math.IsNaN(value) })
+		return planes[band].write(piece, scaled, buffer)
+	})
+	if err == nil && !valid {
+		err = r.missesMaps(source)
 	}
-	return nil
+	return planes, err
 }
 
-// readShapes gives the distance to a vector's shapes or, for a category, the value of their field.
-func (r *Region) readShapes(source Source, kind string, keep keepPlane) error {
-	if kind == "category" {
-		labels, _, err := r.vector(source).Labels(r.Raster, source.Field)
-		if err != nil {
-			return err
+// terrainOf derives slope and aspect from an elevation.
+func (r *Region) terrainOf(elevation models.Driver) (drivers []models.Driver, err error) {
+	grid, buffer := r.History.Grid, new([models.Side * models.Side]float32)
+	metres, cells := make([]float32, grid.Len()), make([]float32, grid.Len())
+	for _, w := range grid.Windows() {
+		if err := elevation.Read(w, buffer); err != nil {
+			return nil, err
 		}
-		cells := make([]float32, len(labels))
-		for i, label := range labels {
-			cells[i] = float32(label)
+		for y := range w.Height {
+			copy(models.Row(metres, w, y), buffer[y*models.Side:])
 		}
-		return keep("", models.Category, cells)
 	}
-	// A road just beyond the maps' edge is still near.
-	const margin = 128
-	wider := r.Raster.Part(r.Raster.Rect().Inset(-margin))
-	marked, err := r.vector(source).Mask(wider)
-	if err != nil {
-		return err
-	}
-	if slices.Max(marked) == 0 {
-		return r.missesMaps(source)
-	}
-	grid := r.History.Grid
-	ground := models.Grid{Width: wider.Width, Height: wider.Height, CellHeight: grid.CellHeight}
-	for y := range wider.Height {
-		ground.CellWidths = append(ground.CellWidths, grid.CellWidths[min(max(y-margin, 0), grid.Height-1)])
-	}
-	metres := features.DistanceMap(ground, marked)
-	for y := range grid.Height {
-		copy(metres[y*grid.Width:][:grid.Width], metres[(y+margin)*wider.Width+margin:])
-	}
-	return keep("", models.Distance, metres[:grid.Len()])
-}
-
-func keepTerrain(grid models.Grid, elevation []float32, suffix string, keep keepPlane) error {
-	cells := make([]float32, len(elevation))
 	for _, part := range []struct {
 		name string
 		kind models.DriverKind
@@ -143,10 +169,12 @@ func keepTerrain(grid models.Grid, elevation []float32, suffix string, keep keep
 		{" aspect east", models.Aspect, features.Gradient.DownhillEast},
 		{" aspect north", models.Aspect, features.Gradient.DownhillNorth},
 	} {
-		features.Terrain(grid, elevation, func(cell int, g features.Gradient) { cells[cell] = part.of(g) })
-		if err := keep(suffix+part.name, part.kind, cells); err != nil {
-			return err
+		features.Terrain(grid, metres, func(cell int, g features.Gradient) { cells[cell] = part.of(g) })
+		plane, err := r.spool(cells)
+		if err != nil {
+			return nil, err
 		}
+		drivers = append(drivers, models.Driver{Name: elevation.Name + part.name, Kind: part.kind, Plane: plane})
 	}
-	return nil
+	return drivers, nil
 }

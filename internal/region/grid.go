@@ -1,34 +1,38 @@
 package region
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
 	"strconv"
 
+	"github.com/paulmach/orb"
+
 	"github.com/landcast-maps/landcast/internal/raster"
 )
 
-const (
-	// contextMetres is how much land around the boundary the features see.
-	contextMetres = 5000
-	maxCells      = 2_000_000_000
-)
+// contextMetres is how much land around the boundary the features see.
+const contextMetres = 5000
 
 // chooseGrid takes the newest map's grid, or the one asked for, and cuts it to the boundary and its surroundings.
-func (r *Region) chooseGrid() error {
+func (r *Region) chooseGrid() (err error) {
 	key, source := r.newestSource()
-	grid, err := r.gridOf(source)
-	if err != nil {
+	if r.Raster, err = r.gridOf(source); err != nil {
 		return r.problem(key, err)
 	}
-	if r.Raster = grid; r.Boundary != nil {
-		if r.Raster, err = r.cutToBoundary(); err != nil {
-			return r.problem("boundary", err)
-		}
+	// The first cut keeps a map of the whole world from being laid out in a local CRS.
+	if err := r.cutToBoundary(); err != nil {
+		return r.problem("boundary", err)
 	}
-	if cells := float64(r.Raster.Width) * float64(r.Raster.Height); cells > maxCells {
-		return r.problem("grid", fmt.Errorf("it has %.0f million cells, and the limit is %d million. Set a larger cell", cells/1e6, maxCells/1_000_000))
+	if err := r.regrid(); err != nil {
+		return r.problem("grid", err)
+	}
+	if err := r.cutToBoundary(); err != nil {
+		return r.problem("boundary", err)
+	}
+	if err := r.checkSize(); err != nil {
+		return r.problem("grid", err)
 	}
 	r.History.Grid, err = r.Raster.Ground()
 	return r.problem(key, err)
@@ -43,52 +47,80 @@ func (r *Region) newestSource() (key string, source Source) {
 	return "maps." + year, r.Maps[year]
 }
 
-func (r *Region) gridOf(source Source) (grid raster.Grid, err error) {
-	metres := 0.0
-	if r.isVector(source) {
-		if r.Grid.Cell == 0 {
-			return grid, errors.New("polygons have no cell size. Add a [grid] table with, for example, cell = 30")
-		}
-		grid.CRS, err = r.vector(source).CRS()
-	} else {
+// gridOf returns a raster's own grid, or one that covers polygons.
+func (r *Region) gridOf(source Source) (raster.Grid, error) {
+	if !r.isVector(source) {
 		band, err := r.band(source)
-		if grid = band.Grid; err != nil || r.Grid == (GridSpec{}) && grid.NorthUp() {
-			return grid, err
-		}
-		width, height, err := grid.CellMetres()
-		if err != nil {
-			return grid, err
-		}
-		metres = math.Round(math.Sqrt(width*height)*100) / 100
+		return band.Grid.NorthFirst(), err
 	}
-	crs := grid.CRS
-	if r.Grid.CRS != "" {
-		crs, err = raster.ParseCRS(r.Grid.CRS)
+	if r.Grid.Cell <= 0 {
+		return raster.Grid{}, errors.New("polygons have no cell size. Add a [grid] table with, for example, cell = 30")
 	}
+	crs, err := r.vector(source).CRS()
 	if err != nil {
-		return grid, err
+		return raster.Grid{}, err
 	}
 	box, err := r.bound(source, crs)
-	if r.Grid.Cell > 0 {
-		metres = r.Grid.Cell
-	}
-	if crs.Geographic {
-		const metresPerDegree = 111_320
-		metres /= metresPerDegree
-	}
-	return raster.Covering(crs, box, metres), err
+	return raster.Covering(crs, box, r.Grid.Cell/crs.Metres), err
 }
 
-func (r *Region) cutToBoundary() (raster.Grid, error) {
+// regrid applies [grid], and sets a rotated grid upright.
+func (r *Region) regrid() (err error) {
+	old, crs := r.Raster, r.Raster.CRS
+	if r.Grid.CRS != "" {
+		if crs, err = raster.ParseCRS(r.Grid.CRS); err != nil {
+			return err
+		}
+	}
+	nested := old.NorthUp() && crs.Same(old.CRS)
+	if nested && r.Grid.Cell <= 0 {
+		return nil
+	}
+	if crs.Geographic && r.Grid.Cell > 0 && r.Grid.Cell < 0.5 {
+		return fmt.Errorf("cell is in metres in every CRS. For %g degrees, write cell = %.4g", r.Grid.Cell, r.Grid.Cell*crs.Metres)
+	}
+	width, height, err := old.CellMetres()
+	if err != nil {
+		return err
+	}
+	cell := cmp.Or(max(r.Grid.Cell, 0), math.Round(math.Sqrt(width*height)*100)/100) / crs.Metres
+	box, err := old.BoundIn(crs.WKT)
+	// In the map's own CRS the new cells start from its corner, so that each holds whole old ones.
+	var corner orb.Point
+	if nested {
+		corner = orb.Point{old.Transform[0], old.Transform[3]}
+	}
+	r.Raster = raster.Covering(crs, orb.Bound{
+		Min: orb.Point{box.Left() - corner.X(), box.Bottom() - corner.Y()},
+		Max: orb.Point{box.Right() - corner.X(), box.Top() - corner.Y()},
+	}, cell)
+	r.Raster.Transform[0] += corner.X()
+	r.Raster.Transform[3] += corner.Y()
+	return err
+}
+
+func (r *Region) cutToBoundary() error {
+	if r.Boundary == nil {
+		return nil
+	}
 	grid := r.Raster
+	if err := r.checkMeets(*r.Boundary); err != nil {
+		return err
+	}
 	box, err := r.bound(*r.Boundary, grid.CRS)
 	if err != nil {
-		return grid, err
+		return err
 	}
-	inside := grid.Around(box).Intersect(grid.Rect())
+	reach := grid.Rect()
+	if grid.CRS.Geographic && grid.Transform[1]*float64(grid.Width) > 359.9 {
+		// A map of the whole world goes on past longitude 180.
+		reach.Min.X, reach.Max.X = -grid.Width/2, grid.Width*3/2
+	}
+	inside := grid.Around(box).Intersect(reach)
 	if inside.Empty() {
-		return grid, r.missesMaps(*r.Boundary)
+		return r.missesMaps(*r.Boundary)
 	}
 	width, height, err := grid.Part(inside).CellMetres()
-	return grid.Part(inside.Inset(-int(math.Ceil(contextMetres / min(width, height)))).Intersect(grid.Rect())), err
+	r.Raster = grid.Part(inside.Inset(-int(math.Ceil(contextMetres / min(width, height)))).Intersect(reach))
+	return err
 }

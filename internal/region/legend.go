@@ -3,12 +3,15 @@ package region
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/gosimple/slug"
 
+	"github.com/landcast-maps/landcast/internal/legends"
 	"github.com/landcast-maps/landcast/models"
 	"github.com/landcast-maps/landcast/styles"
 )
@@ -24,89 +27,135 @@ var roleColors = map[models.Role][]string{
 	models.Bare:    {"#b8aca0", "#dcd5cb"},
 }
 
-// makeLegend sets the region's legend, and returns each known code's class number, which is 0 for an ignored one.
-func (r *Region) makeLegend(coded []codedMap) (map[Code]int, error) {
+// maxUnnamed is the most codes that are taken for classes when nothing names them. More are likely measurements.
+const maxUnnamed = 100
+
+// makeLegend sets the region's legend, and returns the class number of each known code's key: 0 for an ignored one.
+func (r *Region) makeLegend(coded []*codedMap) (map[string]int, error) {
+	described, err := r.describeCodes(coded)
+	if err != nil {
+		return nil, err
+	}
+	numbers := map[string]int{}
+	for key, entry := range described {
+		if entry.NoData {
+			numbers[key] = 0
+		}
+	}
 	names, classes := inOrder(r.Spec, "classes", r.Classes), r.Classes
 	if len(names) == 0 {
-		names, classes = r.classPerCode(coded)
+		if names, classes, err = r.classPerCode(coded, described, numbers); err != nil {
+			return nil, err
+		}
 	}
 	if len(names) > models.MaxClasses {
 		return nil, r.problem("classes", fmt.Errorf("there are %d classes, and the limit is %d", len(names), models.MaxClasses))
 	}
-	numbers, keepCodes := map[Code]int{}, true
 	for i, name := range names {
-		spec, key := classes[name], "classes."+name
-		if len(spec.Codes) == 0 {
-			return nil, r.problem(key, fmt.Errorf("it lists no code. Write, for example, %s = { codes = [1] }", name))
+		for _, code := range classes[name].Codes {
+			numbers[code.key()] = i + 1
 		}
-		for _, code := range spec.Codes {
-			if other := numbers[code]; other != 0 && other != i+1 {
-				return nil, r.problem(key, fmt.Errorf("code %s already belongs to %s", code, names[other-1]))
-			}
-			numbers[code] = i + 1
-		}
-		code, err := strconv.Atoi(string(spec.Codes[0]))
-		keepCodes = keepCodes && err == nil && code >= 0 && code < 1<<16-1
-		class := models.Class{Name: name, Title: cmp.Or(spec.Title, styles.TitleOf(name)), Role: spec.Role, Code: code}
-		color, err := styles.ParseColor(cmp.Or(spec.Color, r.defaultColor(spec, coded)))
-		if err != nil {
-			return nil, r.problem(key, err)
-		}
-		class.Color = styles.Hex(color)
-		r.History.Legend = append(r.History.Legend, class)
+		r.addClass(name, classes[name], described)
 	}
-	for i := range r.History.Legend {
-		if !keepCodes {
+	// Layers keep the maps' codes only if all of them can be stored.
+	if slices.ContainsFunc(r.History.Legend, func(c models.Class) bool { return c.Code < 0 || c.Code >= math.MaxUint16 }) {
+		for i := range r.History.Legend {
 			r.History.Legend[i].Code = i + 1
 		}
 	}
 	for _, code := range r.Ignore {
-		numbers[code] = 0
+		numbers[code.key()] = 0
 	}
 	return numbers, nil
 }
 
-// classPerCode makes a class of every code that the maps hold.
-func (r *Region) classPerCode(coded []codedMap) (names []string, classes map[string]ClassSpec) {
-	var codes []Code
-	for _, m := range coded {
-		codes = append(codes, m.codes...)
+func (c Code) key() string { return legends.Key(string(c)) }
+
+func (r *Region) addClass(name string, spec ClassSpec, described legends.Legend) {
+	var first Code
+	if len(spec.Codes) > 0 {
+		first = spec.Codes[0]
 	}
-	slices.SortFunc(codes, func(a, b Code) int {
-		x, _ := strconv.Atoi(string(a))
-		y, _ := strconv.Atoi(string(b))
-		return cmp.Or(cmp.Compare(x, y), strings.Compare(string(a), string(b)))
-	})
-	classes = map[string]ClassSpec{}
-	for _, code := range slices.Compact(codes) {
-		if slices.Contains(r.Ignore, code) {
+	entry := described[first.key()]
+	class := models.Class{Name: name, Title: cmp.Or(spec.Title, styles.TitleOf(name)), Role: cmp.Or(spec.Role, entry.Role), Code: -1}
+	if code, err := strconv.Atoi(first.key()); err == nil {
+		class.Code = code
+	}
+	class.Color = cmp.Or(spec.Color, entry.Color, r.freeColor(class.Role))
+	r.History.Legend, r.Codes = append(r.History.Legend, class), append(r.Codes, spec.Codes)
+}
+
+func (r *Region) freeColor(role models.Role) string {
+	for _, color := range roleColors[role] {
+		if !slices.ContainsFunc(r.History.Legend, func(c models.Class) bool { return c.Color == color }) {
+			return color
+		}
+	}
+	return styles.Hex(styles.Distinct(len(r.History.Legend)))
+}
+
+// classPerCode makes a class of every code that the maps hold, or of all those with one name. It adds the codes that
+// it takes for no data to ignored.
+func (r *Region) classPerCode(coded []*codedMap, described legends.Legend, ignored map[string]int) (names []string, classes map[string]ClassSpec, err error) {
+	classes, unnamed := map[string]ClassSpec{}, 0
+	for _, code := range r.codesOf(coded) {
+		_, noData := ignored[code.key()]
+		title := described[code.key()].Title
+		if noData || title == "" && isUntaggedFill(code, coded) {
+			ignored[code.key()], r.Ignored = 0, append(r.Ignored, code)
+			r.note("Code %s is taken to mean no data. If it is land, list it under [classes].", code)
 			continue
 		}
-		name, title := slug.Make(string(code)), string(code)
-		if _, err := strconv.Atoi(title); err == nil {
-			name, title = title, "Class "+title
+		name := slug.Make(cmp.Or(title, string(code)))
+		if _, err := strconv.Atoi(string(code)); err == nil && title == "" {
+			name, title, unnamed = string(code), "Class "+string(code), unnamed+1
+		}
+		title = cmp.Or(title, string(code))
+		if other, taken := classes[name]; name == "" || taken && legends.Key(other.Title) != legends.Key(title) {
+			name = strings.TrimPrefix(fmt.Sprint(name, "-", len(names)+1), "-")
 		}
 		if classes[name].Codes == nil {
 			names = append(names, name)
 		}
 		classes[name] = ClassSpec{Codes: append(classes[name].Codes, code), Title: title}
 	}
-	return names, classes
+	if unnamed > maxUnnamed {
+		most := slices.MaxFunc(coded, func(a, b *codedMap) int { return cmp.Compare(len(a.codes), len(b.codes)) })
+		err = r.problem(most.key, most.tooManyCodes())
+	}
+	return names, classes, err
 }
 
-// defaultColor takes the next class's colour from the newest colour table, else from its role.
-func (r *Region) defaultColor(class ClassSpec, coded []codedMap) string {
-	if code, err := strconv.Atoi(string(class.Codes[0])); err == nil && code >= 0 {
-		for _, m := range slices.Backward(coded) {
-			if code < len(m.colors) && m.colors[code].A > 0 {
-				return styles.Hex(m.colors[code])
+// codesOf lists the codes that the maps hold and the file does not ignore, in order, each in its newest spelling.
+func (r *Region) codesOf(coded []*codedMap) []Code {
+	codes := map[string]Code{}
+	for _, m := range coded {
+		for i, code := range m.codes {
+			if m.counts[i] > 0 {
+				codes[code.key()] = code
 			}
 		}
 	}
-	for _, color := range roleColors[class.Role] {
-		if !slices.ContainsFunc(r.History.Legend, func(c models.Class) bool { return c.Color == color }) {
-			return color
-		}
+	for _, code := range r.Ignore {
+		delete(codes, code.key())
 	}
-	return styles.Hex(styles.Distinct(len(r.History.Legend)))
+	return slices.SortedFunc(maps.Values(codes), func(a, b Code) int {
+		x, _ := strconv.Atoi(a.key())
+		y, _ := strconv.Atoi(b.key())
+		return cmp.Or(cmp.Compare(x, y), strings.Compare(a.key(), b.key()))
+	})
+}
+
+// isUntaggedFill reports whether a code is one that programs fill empty cells with, in a file that names no nodata.
+// Beside only one other code it is more likely a class, as in a mask of 0 and 255.
+func isUntaggedFill(code Code, coded []*codedMap) bool {
+	value, _ := strconv.ParseFloat(string(code), 64)
+	return (isFill(value) || value == math.MaxUint8) && slices.ContainsFunc(coded, func(m *codedMap) bool {
+		return m.positions[value] != 0 && m.source.NoData == "" && math.IsNaN(m.band.NoData) && len(m.codes) > 2
+	})
+}
+
+// isFill reports whether a value is a usual stand-in for no data, which no measurement takes.
+func isFill(value float64) bool {
+	return value == -9999 || value == math.MinInt16 || value == math.MinInt32 || value == math.MaxUint32 || math.Abs(value) > 1e38
 }

@@ -1,124 +1,87 @@
 package region
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
-	"image/color"
-	"math"
+	"slices"
 	"strconv"
+	"strings"
 
-	"github.com/landcast-maps/landcast/internal/raster"
+	"github.com/landcast-maps/landcast/internal/text"
 	"github.com/landcast-maps/landcast/models"
 )
 
-// codedMap is a map before its codes are grouped into classes.
-type codedMap struct {
-	key    string
-	source Source
-	// cells holds a position in codes, from 1, or 0 for no data.
-	cells  []uint8
-	codes  []Code
-	colors []color.NRGBA
-}
-
-const maxCodes = 255
+// maxUnlisted is the per cent of a map's cells that may hold codes which no class lists.
+const maxUnlisted = 1
 
 func (r *Region) loadMaps() error {
 	years, _ := r.years() // checked on reading
 	if r.FirstBuilt != nil {
 		return r.problem("first_built", r.loadFirstBuilt(years))
 	}
-	coded := make([]codedMap, len(years))
-	err := models.Parallel(len(years), func(i int) error {
-		year := strconv.Itoa(years[i])
-		coded[i] = codedMap{key: "maps." + year, source: r.Maps[year]}
-		return r.problem(coded[i].key, r.readCodes(&coded[i]))
-	})
-	if err != nil {
-		return err
+	var coded []*codedMap
+	for _, year := range years {
+		coded = append(coded, &codedMap{year: year, key: fmt.Sprint("maps.", year), source: r.Maps[strconv.Itoa(year)]})
 	}
+	r.readCodes(coded)
+	var problems []error
+	coded = slices.DeleteFunc(coded, func(m *codedMap) bool {
+		problems = append(problems, r.problem(m.key, m.err))
+		return m.err != nil
+	})
 	numbers, err := r.makeLegend(coded)
 	if err != nil {
-		return err
+		return gather(append(problems, err)...)
 	}
-	for i, m := range coded {
-		if err := r.classify(m, numbers); err != nil {
-			return r.problem(m.key, err)
-		}
-		r.History.Maps = append(r.History.Maps, models.Map{Year: years[i], Cells: m.cells, Context: m.cells})
+	for _, m := range coded {
+		problems = append(problems, r.problem(m.key, cmp.Or(checkHiddenClass(m, coded), r.classify(m, numbers))))
+		r.History.Maps = append(r.History.Maps, models.Map{Year: m.year, Cells: m.cells, Context: m.cells})
 	}
-	return nil
+	return gather(problems...)
 }
 
-func (r *Region) readCodes(m *codedMap) error {
-	m.cells = make([]uint8, r.History.Grid.Len())
-	if r.isVector(m.source) {
-		return r.readPolygons(m)
-	}
-	band, err := r.band(m.source)
-	if err != nil {
-		return err
-	}
-	m.colors = band.Colors
-	positions := map[float64]uint8{}
-	return band.Align(r.Raster, raster.Codes, func(first int, strip []float64) error {
-		last, position := math.NaN(), uint8(0)
-		for i, value := range strip {
-			if math.IsNaN(value) {
-				continue
-			}
-			if value != last {
-				if last, position = value, positions[value]; position == 0 {
-					if len(m.codes) == maxCodes || value != math.Trunc(value) {
-						return fmt.Errorf("%s holds values such as %g, so it is not a map of classes. Was it resampled with another method than nearest neighbour?", m.source.Path, value)
-					}
-					m.codes = append(m.codes, numberCode(value))
-					position = uint8(len(m.codes))
-					positions[value] = position
-				}
-			}
-			m.cells[first+i] = position
-		}
+// ErrHiddenClass is the error for a map of two classes, one of which its file calls no data.
+var ErrHiddenClass = errors.New("a class is tagged as no data")
+
+// checkHiddenClass finds the built / not-built maps that were saved with 0 as their nodata.
+func checkHiddenClass(m *codedMap, all []*codedMap) error {
+	if m.source.NoData != "" || m.band.Path == "" || m.band.NoData != 0 || len(m.codes) != 1 || m.counts[0] == len(m.cells) {
 		return nil
-	})
-}
-
-func (r *Region) readPolygons(m *codedMap) error {
-	cells, labels, err := r.vector(m.source).Labels(r.Raster, m.source.Field)
-	if err != nil {
-		return err
 	}
-	if len(labels) > maxCodes {
-		return fmt.Errorf("the field %q of %s has %d different values, too many for classes", m.source.Field, m.source.Path, len(labels))
+	for _, other := range all {
+		if slices.ContainsFunc(other.codes, func(code Code) bool { return code != m.codes[0] && code != "0" }) {
+			return nil
+		}
 	}
-	for _, label := range labels {
-		m.codes = append(m.codes, Code(label))
-	}
-	for i, position := range cells {
-		m.cells[i] = uint8(position)
-	}
-	return nil
+	return fmt.Errorf(`%w: %s holds only code %s, as it says that 0 means no data. If 0 is land, write { path = %[2]q, nodata = "none" }`,
+		ErrHiddenClass, m.source.Path, m.codes[0])
 }
 
 // classify turns a map's cells into class numbers, in place.
-func (r *Region) classify(m codedMap, numbers map[Code]int) error {
-	counts, valid := models.Count(m.cells, len(m.codes)), 0
-	for _, count := range counts {
-		valid += count
-	}
-	if valid == 0 {
-		return r.missesMaps(m.source)
-	}
+func (r *Region) classify(m *codedMap, numbers map[string]int) error {
 	var classOf [256]uint8
+	var unlisted []string
+	var valid, unlistedCells, classified int
 	for i, code := range m.codes {
-		number, listed := numbers[code]
-		classOf[i+1] = uint8(number)
-		switch share := 100 * float64(counts[i+1]) / float64(valid); {
-		case listed:
-		case share >= 1:
-			return fmt.Errorf("%s holds code %s on %.1f%% of its cells, and no class lists it.\nAdd it to a class, or to ignore = [%[2]s] if it means no data", m.source.Path, code, share)
-		default:
-			r.note("%s: %d cells of code %s, which no class lists, count as no data.", m.key, counts[i+1], code)
+		number, listed := numbers[code.key()]
+		classOf[i+1], valid = uint8(number), valid+m.counts[i]
+		if !listed && m.counts[i] > 0 {
+			unlisted, unlistedCells = append(unlisted, code.literal()), unlistedCells+m.counts[i]
+		} else if number != 0 {
+			classified += m.counts[i]
 		}
+	}
+	codes := strings.Join(unlisted, ", ")
+	switch share := 100 * float64(unlistedCells) / float64(valid); {
+	case valid == 0:
+		return r.missesMaps(m.source)
+	case share >= maxUnlisted:
+		return fmt.Errorf("%s holds code %s on %.1f%% of its cells, and no class lists it.\nAdd it to a class, or to ignore = [%[2]s] if it means no data", m.source.Path, codes, share)
+	case classified == 0:
+		return fmt.Errorf("%s holds only codes that mean no data", m.source.Path)
+	case unlistedCells > 0:
+		r.note("%s: code %s is in no class, and counts as no data (cells: %s).", m.key, codes, text.Sprintf("%d", unlistedCells))
 	}
 	for i, position := range m.cells {
 		m.cells[i] = classOf[position]
@@ -126,35 +89,10 @@ func (r *Region) classify(m codedMap, numbers map[Code]int) error {
 	return nil
 }
 
-// builtLegend is the legend of maps that only say what is built.
-var builtLegend = models.Legend{
-	{Name: "open", Title: "Open land", Code: 1, Color: "#e8e2d0"},
-	{Name: "built", Title: "Built", Role: models.Built, Code: 2, Color: roleColors[models.Built][0]},
-}
-
-func (r *Region) loadFirstBuilt(years []int) error {
-	band, err := r.band(r.FirstBuilt.Source)
-	if err != nil {
-		return err
+// literal writes a code as a region file does.
+func (c Code) literal() string {
+	if _, err := strconv.Atoi(string(c)); err == nil {
+		return string(c)
 	}
-	r.History.Legend = builtLegend
-	for _, year := range years {
-		cells := make([]uint8, r.History.Grid.Len())
-		r.History.Maps = append(r.History.Maps, models.Map{Year: year, Cells: cells, Context: cells})
-	}
-	// No data means never built, so it is read as a value. Only what lies beyond the file is NaN.
-	never := band.NoData
-	band.NoData = math.NaN()
-	return band.Align(r.Raster, raster.Codes, func(first int, strip []float64) error {
-		for _, m := range r.History.Maps {
-			for i, year := range strip {
-				if year > 0 && year <= float64(m.Year) && year != never {
-					m.Cells[first+i] = 2
-				} else if !math.IsNaN(year) || !band.Integer {
-					m.Cells[first+i] = 1
-				}
-			}
-		}
-		return nil
-	})
+	return strconv.Quote(string(c))
 }

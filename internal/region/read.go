@@ -1,84 +1,93 @@
 package region
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"maps"
-	"os"
-	"path/filepath"
 	"reflect"
+	"regexp"
 	"slices"
-	"strconv"
+	"strings"
 
-	"github.com/go-viper/mapstructure/v2"
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
+
+	"github.com/landcast-maps/landcast/internal/text"
 )
 
-// Read parses and checks a region file, without opening the files that it names.
+// Read parses and checks a region file, and looks for the files that it names without opening them. It lists all the
+// problems that it finds. With them it still returns the spec, if that can be loaded to look for more.
 func Read(path string) (*Spec, error) {
-	text, err := os.ReadFile(path)
+	content, err := text.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	var tree map[string]any
-	if err := toml.Unmarshal(text, &tree); err != nil {
-		if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
-			line, _ := syntax.Position()
-			return nil, fmt.Errorf("%s:%d: %w", path, line, err)
-		}
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	spec := &Spec{Path: path, places: placesOf(text)}
-	var seen mapstructure.Metadata
-	decoder, err := mapstructure.NewDecoder(&mapstructure.DecoderConfig{TagName: "toml", Result: spec, Metadata: &seen, DecodeHook: spellOut})
+	tree, content, err := parse(path, content)
 	if err != nil {
 		return nil, err
 	}
-	if err := decoder.Decode(tree); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+	spec := &Spec{Path: path, places: placesOf(content)}
+	err = gather(spec.decode("", tree, reflect.ValueOf(spec).Elem()), errors.Join(spec.settle()...), spec.findFiles())
+	if _, noYears := spec.years(); noYears != nil {
+		return nil, err
 	}
-	var problems []error
-	for _, key := range seen.Unused {
-		problems = append(problems, spec.problem(key, errors.New("unknown key")))
-	}
-	return spec, errors.Join(append(problems, spec.settle()...)...)
+	return spec, err
 }
 
-// spellOut expands the short forms of a region file.
-func spellOut(_, to reflect.Type, value any) (any, error) {
-	switch to {
-	case reflect.TypeFor[Source](), reflect.TypeFor[DriverSpec]():
-		switch value.(type) {
-		case string:
-			return map[string]any{"path": value}, nil
-		case []any:
-			return map[string]any{"box": value}, nil
+var (
+	// windowsPath matches a quoted path with backslashes, which TOML would take for escapes: maps\new holds a newline.
+	windowsPath = regexp.MustCompile(`(?i)"[^"\n]*\\[^"\n]*\.(tiff?|img|rst|asc|shp|zip|gpkg|(geo)?json|km[lz]|[ct]sv|qml)"|\bscenes\s*=\s*"[^"\n]*"`)
+	backslashes = regexp.MustCompile(`\\u[0-9a-fA-F]{4}|\\+`)
+	// typography undoes what word processors and web pages do to plain text.
+	typography = strings.NewReplacer("“", `"`, "”", `"`, "„", `"`, "‘", "'", "’", "'", "\u00a0", " ", "\u200b", "", "\ufeff", "", "−", "-", "–", "-")
+)
+
+// parse reads TOML as people write it, and also returns the text as it was mended. Typography is undone only on
+// lines that are not valid with it, so a title keeps its own.
+func parse(path string, content []byte) (tree map[string]any, mended []byte, err error) {
+	content = []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(content)))
+	for {
+		content, tree = windowsPath.ReplaceAllFunc(content, forwardSlashes), nil
+		if err = toml.Unmarshal(content, &tree); err == nil {
+			return tree, content, nil
 		}
-	case reflect.TypeFor[Code]():
-		switch number := value.(type) {
-		case int64:
-			return strconv.FormatInt(number, 10), nil
-		case float64:
-			return numberCode(number), nil
+		syntax, ok := errors.AsType[*toml.DecodeError](err)
+		if !ok {
+			return nil, nil, fmt.Errorf("%s: %w", path, err)
 		}
+		number, _ := syntax.Position()
+		lines := bytes.Split(content, []byte("\n"))
+		line := string(lines[number-1])
+		if lines[number-1] = []byte(typography.Replace(line)); string(lines[number-1]) == line {
+			return nil, nil, fmt.Errorf("%s:%d: %s\n  %.200s\nA line reads key = value, with text in quotes and each key once",
+				path, number, strings.TrimPrefix(err.Error(), "toml: "), strings.TrimSpace(line))
+		}
+		content = bytes.Join(lines, []byte("\n"))
 	}
-	return value, nil
 }
 
-func numberCode(value float64) Code { return Code(strconv.FormatFloat(value, 'f', -1, 64)) }
+func forwardSlashes(path []byte) []byte {
+	return backslashes.ReplaceAllFunc(path, func(match []byte) []byte {
+		if bytes.HasPrefix(match, []byte(`\u`)) {
+			return match
+		}
+		return []byte("/")
+	})
+}
 
 // place is where a key stands in the file.
 type place struct{ line, offset int }
 
-func placesOf(text []byte) map[string]place {
+// placesOf finds every key, by its dotted path in lower case.
+func placesOf(content []byte) map[string]place {
 	places := map[string]place{}
 	var parser unstable.Parser
 	var note func(prefix string, node *unstable.Node) string
 	note = func(prefix string, node *unstable.Node) string {
 		for parts := node.Key(); parts.Next(); prefix += "." {
-			prefix += string(parts.Node().Data)
+			prefix += strings.ToLower(string(parts.Node().Data))
 			if _, seen := places[prefix]; !seen {
 				start := parser.Shape(parts.Node().Raw).Start
 				places[prefix] = place{start.Line, start.Offset}
@@ -91,7 +100,7 @@ func placesOf(text []byte) map[string]place {
 		}
 		return prefix
 	}
-	parser.Reset(text)
+	parser.Reset(content)
 	for table := ""; parser.NextExpression(); {
 		if node := parser.Expression(); node.Kind == unstable.KeyValue {
 			note(table, node)
@@ -105,25 +114,6 @@ func placesOf(text []byte) map[string]place {
 // inOrder returns the keys of one of the file's tables in the order in which they were written.
 func inOrder[T any](s *Spec, table string, entries map[string]T) []string {
 	return slices.SortedFunc(maps.Keys(entries), func(a, b string) int {
-		return cmp.Or(cmp.Compare(s.places[table+"."+a].offset, s.places[table+"."+b].offset), cmp.Compare(a, b))
+		return cmp.Or(cmp.Compare(s.placeOf(table+"."+a).offset, s.placeOf(table+"."+b).offset), cmp.Compare(a, b))
 	})
-}
-
-// problem says which key of the file an error belongs to.
-func (s *Spec) problem(key string, err error) error {
-	if err == nil {
-		return nil
-	}
-	if at, ok := s.places[key]; ok {
-		return fmt.Errorf("%s:%d: %s: %w", s.Path, at.line, key, err)
-	}
-	return fmt.Errorf("%s: %s: %w", s.Path, key, err)
-}
-
-// locate resolves a path that is relative to the region file.
-func (s *Spec) locate(path string) string {
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(filepath.Dir(s.Path), path)
 }

@@ -16,6 +16,9 @@ type Region struct {
 	*Spec
 	Raster  raster.Grid
 	History models.History
+	// Codes holds the maps' codes for each class. Ignored holds those that were found to mean no data.
+	Codes   [][]Code
+	Ignored []Code
 	// Scenarios holds the departures from the trend, in the file's order.
 	Scenarios []models.Scenario
 	// Notes says what was done to the inputs that a reader of the results should know.
@@ -25,15 +28,30 @@ type Region struct {
 	scratch []io.Closer
 }
 
-// Load reads every input. Close the region when its drivers are no longer needed.
+// Load reads every input, and lists all the problems that it can reach. Close the region when its drivers are no
+// longer needed.
 func (s *Spec) Load() (*Region, error) {
 	r := &Region{Spec: s, History: models.History{Fill: s.FillGaps, BuiltReverts: s.BuiltReverts}}
-	for _, step := range []func() error{r.chooseGrid, r.loadMaps, r.clip, r.loadZones, r.loadDrivers, r.loadScenarios} {
-		if err := step(); err != nil {
-			return nil, errors.Join(err, r.Close())
-		}
+	if err := r.chooseGrid(); err != nil {
+		return nil, err
 	}
-	slices.Sort(r.Notes)
+	var drivers []models.Driver
+	var driversErr error
+	var loading sync.WaitGroup
+	loading.Go(func() { drivers, driversErr = r.loadDrivers() })
+	mapsErr := r.loadMaps()
+	if mapsErr != nil {
+		r.History.Maps = nil
+	}
+	err := errors.Join(mapsErr, r.clip(), r.loadZones())
+	loading.Wait()
+	if r.History.Drivers = append(drivers, r.History.Drivers...); mapsErr == nil {
+		err = errors.Join(err, r.loadScenarios())
+	}
+	if err = gather(err, driversErr); err != nil {
+		return nil, errors.Join(err, r.Close())
+	}
+	r.Notes = slices.Compact(slices.Sorted(slices.Values(r.Notes)))
 	return r, nil
 }
 
@@ -49,16 +67,4 @@ func (r *Region) note(format string, args ...any) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.Notes = append(r.Notes, fmt.Sprintf(format, args...))
-}
-
-func (r *Region) loadZones() error {
-	if r.Zones == nil {
-		return nil
-	}
-	cells, names, err := r.vector(*r.Zones).Labels(r.Raster, r.Zones.Field)
-	if err == nil && slices.Max(cells) == 0 {
-		err = r.missesMaps(*r.Zones)
-	}
-	r.History.Zones = models.Zones{Names: names, Cells: cells}
-	return r.problem("zones", err)
 }

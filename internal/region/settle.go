@@ -11,11 +11,11 @@ import (
 
 	"github.com/gosimple/slug"
 
+	"github.com/landcast-maps/landcast/internal/legends"
+	"github.com/landcast-maps/landcast/internal/text"
 	"github.com/landcast-maps/landcast/models"
+	"github.com/landcast-maps/landcast/styles"
 )
-
-// maxHorizon is the most years that a forecast may look ahead.
-const maxHorizon = 100
 
 // idPattern is what may stand in a URL and a file name.
 var idPattern = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$`)
@@ -26,12 +26,12 @@ func (s *Spec) settle() (problems []error) {
 		problems = append(problems, s.problem(key, fmt.Errorf(format, args...)))
 	}
 	if folder, err := filepath.Abs(filepath.Dir(s.Path)); err == nil && s.Name == "" {
-		s.Name, s.Title = slug.Make(filepath.Base(folder)), cmp.Or(s.Title, filepath.Base(folder))
+		s.Name, s.Title = defaultName(filepath.Base(folder)), cmp.Or(s.Title, filepath.Base(folder))
 	}
 	if !idPattern.MatchString(s.Name) || s.Name == "files" {
 		complain("name", `%q cannot be the id in URLs. Use letters, digits, - and _ (but not "files"), and put the full name in title`, s.Name)
 	}
-	s.Title, s.FillGaps = cmp.Or(s.Title, s.Name), cmp.Or(s.FillGaps, models.FillPrevious)
+	s.Title, s.FillGaps = cmp.Or(s.Title, s.Name), cmp.Or(models.GapFill(text.Fold(string(s.FillGaps))), models.FillPrevious)
 	if !slices.Contains([]models.GapFill{models.FillPrevious, models.FillLatest, models.FillNone}, s.FillGaps) {
 		complain("fill_gaps", `%q is not "previous", "latest" or "none"`, s.FillGaps)
 	}
@@ -41,23 +41,58 @@ func (s *Spec) settle() (problems []error) {
 	if s.Horizon < 0 || s.Horizon > maxHorizon {
 		complain("horizon", "must be 1 to %d years", maxHorizon)
 	}
-	for name, class := range s.Classes {
-		if class.Role != "" && !slices.Contains(models.Roles, class.Role) {
-			complain("classes."+name, "the role %q is not one of %v", class.Role, models.Roles)
-		}
-	}
+	problems = append(problems, s.settleClasses()...)
 	years, err := s.years()
 	if err != nil {
 		return append(problems, s.problem("maps", err))
 	}
 	newest := years[len(years)-1]
 	if len(s.Forecast) == 0 && len(years) > 1 {
-		s.Forecast = []int{2*newest - years[len(years)-2]}
+		s.Forecast = []int{newest + min(newest-years[len(years)-2], maxHorizon)}
 	}
 	s.Forecast = slices.Compact(slices.Sorted(slices.Values(s.Forecast)))
 	for _, year := range s.Forecast {
 		if year <= newest || year > newest+maxHorizon {
 			complain("forecast", "%d must lie 1 to %d years after the newest map, of %d", year, maxHorizon, newest)
+		}
+	}
+	return problems
+}
+
+// defaultName makes an id of a folder's name, whatever that is.
+func defaultName(folder string) string {
+	name := slug.Make(folder)
+	if name = name[:min(len(name), 64)]; name == "" || name == "files" {
+		return "region"
+	}
+	return name
+}
+
+// settleClasses writes roles and colours in their one form, and checks that no code has two meanings.
+func (s *Spec) settleClasses() (problems []error) {
+	owners := map[string]string{}
+	for _, code := range s.Ignore {
+		owners[code.key()] = "ignore"
+	}
+	for _, name := range inOrder(s, "classes", s.Classes) {
+		class, key := s.Classes[name], "classes."+name
+		role, err := legends.ParseRole(string(class.Role))
+		class.Role, problems = role, append(problems, s.problem(key+".role", err))
+		if class.Color != "" {
+			color, err := styles.ParseColor(class.Color)
+			class.Color, problems = styles.Hex(color), append(problems, s.problem(key+".color", err))
+		}
+		if len(class.Codes) == 0 || name == "" {
+			problems = append(problems, s.problem(key, errors.New("a class needs a name and a code, as in forest = { codes = [1] }")))
+		}
+		for _, code := range class.Codes {
+			if owner := cmp.Or(owners[code.key()], name); owner != name {
+				problems = append(problems, s.problem(key, fmt.Errorf("code %s is already listed under %s", code, owner)))
+			}
+			owners[code.key()] = name
+		}
+		if s.Classes[name] = class; name == "" {
+			delete(s.Classes, name)
 		}
 	}
 	return problems
@@ -75,13 +110,23 @@ func (s *Spec) years() (years []int, err error) {
 	}
 	for key := range s.Maps {
 		year, err := parseYear(key)
-		if err != nil {
+		if err != nil && isTopKey(key) {
+			return nil, fmt.Errorf("%s is not a year. Move it above the first [table]", key)
+		} else if err != nil {
 			return nil, err
 		}
 		years = append(years, year)
 	}
+	for _, year := range years {
+		if _, err := parseYear(strconv.Itoa(year)); err != nil {
+			return nil, err
+		}
+	}
+	if len(years) > maxDates {
+		return nil, fmt.Errorf("there are %d dates, and the limit is %d", len(years), maxDates)
+	}
 	if len(years) == 0 {
-		return nil, errors.New(`there is no map. Add a [maps] table with lines such as 2020 = "cover.tif"`)
+		return nil, errors.New(`there is no map. Add a [maps] table with lines such as 2020 = "cover.tif", or years to [first_built] or [landsat]`)
 	}
 	return slices.Compact(slices.Sorted(slices.Values(years))), nil
 }

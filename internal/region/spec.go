@@ -1,7 +1,11 @@
 // Package region turns a region file into aligned maps and drivers.
 package region
 
-import "github.com/landcast-maps/landcast/models"
+import (
+	"cmp"
+
+	"github.com/landcast-maps/landcast/models"
+)
 
 // Spec is a region file, as written.
 type Spec struct {
@@ -13,6 +17,7 @@ type Spec struct {
 	Boundary     *Source                 `toml:"boundary"`
 	Exclude      *Source                 `toml:"exclude"`
 	Zones        *Source                 `toml:"zones"`
+	Legend       string                  `toml:"legend"`
 	Ignore       []Code                  `toml:"ignore"`
 	FillGaps     models.GapFill          `toml:"fill_gaps"`
 	BuiltReverts bool                    `toml:"built_reverts"`
@@ -44,6 +49,13 @@ type Source struct {
 	Box []float64 `toml:"box"`
 }
 
+// or fills in what a dated driver's file leaves unsaid from what is said for all its years.
+func (s Source) or(shared Source) Source {
+	s.Band, s.NoData = cmp.Or(s.Band, shared.Band), cmp.Or(s.NoData, shared.NoData)
+	s.Layer, s.Field, s.Where = cmp.Or(s.Layer, shared.Layer), cmp.Or(s.Field, shared.Field), cmp.Or(s.Where, shared.Where)
+	return s
+}
+
 // Code is a value in a map: a number, written plainly, or a text.
 type Code string
 
@@ -55,8 +67,8 @@ type GridSpec struct {
 
 // FirstBuiltSpec names a raster whose cells hold the year in which they were first built on.
 type FirstBuiltSpec struct {
-	Source `toml:",squash"`
-	Years  []int `toml:"years"`
+	Source
+	Years []int `toml:"years"`
 }
 
 // ClassSpec groups a map's codes into a class.
@@ -69,7 +81,7 @@ type ClassSpec struct {
 
 // DriverSpec names a driver's file, or its files by year.
 type DriverSpec struct {
-	Source `toml:",squash"`
-	Kind   string            `toml:"kind"`
-	Years  map[string]Source `toml:"years"`
+	Source
+	Kind  string            `toml:"kind"`
+	Years map[string]Source `toml:"years"`
 }

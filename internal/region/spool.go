@@ -2,18 +2,28 @@ package region
 
 import (
 	"fmt"
+	"image"
 	"os"
 	"unsafe"
 
 	"github.com/landcast-maps/landcast/models"
 )
 
-type windowCells = [models.Side * models.Side]float32
+const (
+	rowBytes    = models.Side * 4
+	windowBytes = models.Side * rowBytes
+)
 
 // spooled is a plane in a scratch file, window after window, so that drivers take no memory.
-type spooled struct{ file *os.File }
+type spooled struct {
+	file *os.File
+	grid models.Grid
+	// start is where the plane begins in the file, which it shares with the other bands of its driver.
+	start int64
+}
 
-func (r *Region) spool(cells models.Values) (models.Plane, error) {
+// newPlanes returns planes of zeros on the region's grid.
+func (r *Region) newPlanes(count int) ([]spooled, error) {
 	file, err := os.CreateTemp("", "landcast-driver-")
 	if err != nil {
 		return nil, err
@@ -25,23 +35,47 @@ func (r *Region) spool(cells models.Values) (models.Plane, error) {
 	if err := os.Remove(file.Name()); err != nil {
 		return nil, err
 	}
-	buffer := new(windowCells)
-	for _, w := range r.History.Grid.Windows() {
-		if err := cells.Read(w, buffer); err != nil {
-			return nil, err
-		}
-		if _, err := file.Write(bytesOf(buffer)); err != nil {
-			return nil, fmt.Errorf("no room for scratch files; set TMPDIR to a larger disk: %w", err)
-		}
+	planes, size := make([]spooled, count), int64(len(r.History.Grid.Windows()))*windowBytes
+	for i := range planes {
+		planes[i] = spooled{file, r.History.Grid, int64(i) * size}
 	}
-	return spooled{file}, nil
+	return planes, file.Truncate(int64(count) * size)
 }
 
-func (s spooled) Read(w models.Window, dst *windowCells) error {
-	_, err := s.file.ReadAt(bytesOf(dst), int64(w.Index)*int64(unsafe.Sizeof(*dst)))
+// spool moves a whole plane out of memory.
+func (r *Region) spool(cells models.Values) (models.Plane, error) {
+	planes, err := r.newPlanes(1)
+	if err != nil {
+		return nil, err
+	}
+	grid, buffer := r.History.Grid, new([models.Side * models.Side]float32)
+	for y := 0; y < grid.Height && err == nil; y += models.Side {
+		piece := image.Rect(0, y, grid.Width, min(y+models.Side, grid.Height))
+		err = planes[0].write(piece, cells[y*grid.Width:], buffer)
+	}
+	return planes[0], err
+}
+
+// write stores a piece of the plane that begins on a window's west edge, and lies within one row of windows.
+func (s spooled) write(piece image.Rectangle, cells []float32, buffer *[models.Side * models.Side]float32) error {
+	for x := 0; x < piece.Dx(); x += models.Side {
+		for y := range piece.Dy() {
+			copy(buffer[y*models.Side:], cells[y*piece.Dx()+x:][:min(models.Side, piece.Dx()-x)])
+		}
+		window, _ := s.grid.Locate(piece.Min.Y*s.grid.Width + piece.Min.X + x)
+		at := s.start + int64(window)*windowBytes + int64(piece.Min.Y%models.Side)*rowBytes
+		if _, err := s.file.WriteAt(bytesOf(buffer)[:piece.Dy()*rowBytes], at); err != nil {
+			return fmt.Errorf("no room for scratch files; set TMPDIR to a larger disk: %w", err)
+		}
+	}
+	return nil
+}
+
+func (s spooled) Read(w models.Window, dst *[models.Side * models.Side]float32) error {
+	_, err := s.file.ReadAt(bytesOf(dst), s.start+int64(w.Index)*windowBytes)
 	return err
 }
 
-func bytesOf(cells *windowCells) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(cells)), unsafe.Sizeof(*cells))
+func bytesOf(cells *[models.Side * models.Side]float32) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(cells)), windowBytes)
 }

@@ -44,18 +44,23 @@ func Fold(label string) string {
 	return norm.NFC.String(strings.ToLower(strings.Join(strings.Fields(label), " ")))
 }
 
-// Suggest returns a sentence that names the choice nearest to a mistaken word, or else all of them.
-func Suggest(word string, choices []string) string {
-	nearest, least := "", 2+len(word)/4
+// Nearest returns the choice that a word is most likely a slip for, or "" if it is like none.
+func Nearest(word string, choices []string) string {
+	nearest, least := "", 2+min(len(word)/4, 3)
 	for _, choice := range choices {
-		if distance := levenshtein.ComputeDistance(Fold(word), Fold(choice)); distance < least {
+		if distance := levenshtein.ComputeDistance(Fold(word), Fold(choice)); distance < least && word != "" {
 			nearest, least = choice, distance
 		}
 	}
-	if nearest == "" {
-		return "Choose from: " + strings.Join(choices, ", ")
+	return nearest
+}
+
+// Suggest returns a sentence that names the choice nearest to a mistaken word, or else all of them.
+func Suggest(word string, choices []string) string {
+	if nearest := Nearest(word, choices); nearest != "" {
+		return fmt.Sprintf("Did you mean %q?", nearest)
 	}
-	return fmt.Sprintf("Did you mean %q?", nearest)
+	return "Choose from: " + strings.Join(choices, ", ")
 }
 
 // Sprintf is fmt.Sprintf with commas between thousands.

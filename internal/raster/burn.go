@@ -1,0 +1,123 @@
+package raster
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/airbusgeo/godal"
+
+	"github.com/landcast-maps/landcast/internal/text"
+)
+
+// maxVertices bounds the shapes of one file that lie near a region, as they are all held in memory.
+const maxVertices = 20_000_000
+
+// Mask returns 1 for each cell whose centre lies in a polygon, or that a line or point falls on.
+func (v Vector) Mask(grid Grid) ([]uint8, error) { return v.mask(grid) }
+
+// Touches returns 1 for each cell that any part of a shape falls in, so that none is too small to show.
+func (v Vector) Touches(grid Grid) ([]uint8, error) { return v.mask(grid, "-at") }
+
+func (v Vector) mask(grid Grid, switches ...string) ([]uint8, error) {
+	cells := make([]uint8, grid.Width*grid.Height)
+	return cells, v.withShapes(grid.CRS, &grid, func(layer godal.Layer) error {
+		return burn(layer, grid, godal.Byte, cells, func(*godal.Feature) (int, error) { return 1, nil }, switches)
+	})
+}
+
+// Labels lists the values of a field, and gives each cell the position of its shape's value, from 1.
+// Values that differ only in case or spacing are one, which is spelt as it first was.
+func (v Vector) Labels(grid Grid, field string) (cells []uint16, labels []string, err error) {
+	cells, positions := make([]uint16, grid.Width*grid.Height), map[string]int{"": 0}
+	position := func(feature *godal.Feature) (int, error) {
+		label, err := labelOf(feature, field)
+		key := text.Fold(label)
+		if _, known := positions[key]; !known {
+			labels = append(labels, label)
+			if positions[key] = len(labels); len(labels) > math.MaxUint16 {
+				err = errors.New(text.Sprintf("the field %q has over %d different values", field, math.MaxUint16))
+			}
+		}
+		return positions[key], err
+	}
+	err = v.withShapes(grid.CRS, &grid, func(layer godal.Layer) error { return burn(layer, grid, godal.UInt16, cells, position, nil) })
+	return cells, labels, err
+}
+
+func labelOf(feature *godal.Feature, name string) (string, error) {
+	fields := feature.Fields()
+	if field, ok := fields[name]; ok {
+		return fieldText(field), nil
+	}
+	names := slices.Sorted(maps.Keys(fields))
+	if i := slices.IndexFunc(names, func(other string) bool { return strings.EqualFold(other, name) }); i >= 0 {
+		return fieldText(fields[names[i]]), nil
+	}
+	return "", fmt.Errorf("field must name one of its fields. %s", text.Suggest(name, names))
+}
+
+// burn draws each shape in its value, later ones over earlier. It does so in one call, since each passes over the whole grid.
+func burn(layer godal.Layer, grid Grid, kind godal.DataType, cells any, value func(*godal.Feature) (int, error), switches []string) error {
+	shapes, err := godal.CreateVector(godal.Memory, "", quiet)
+	if err != nil {
+		return err
+	}
+	defer release(shapes)
+	valued, err := shapes.CreateLayer("shapes", layer.SpatialRef(), godal.GTUnknown, godal.NewFieldDefinition("value", godal.FTInt), quiet)
+	if err != nil {
+		return err
+	}
+	if err := copyValued(layer, valued, value); err != nil {
+		return err
+	}
+	canvas, err := grid.canvas(kind)
+	if err != nil {
+		return err
+	}
+	defer release(canvas)
+	for _, turn := range grid.turns() {
+		transform := grid.Transform
+		transform[0] += turn
+		if err := errors.Join(canvas.SetGeoTransform(transform, quiet), canvas.RasterizeInto(shapes, append(switches, "-a", "value"), quiet)); err != nil {
+			return err
+		}
+	}
+	return canvas.Read(0, 0, cells, grid.Width, grid.Height, quiet)
+}
+
+// turns lists what may have to be added to the grid's x to meet a shape: longitudes 181 and -179 are one place.
+func (g Grid) turns() []float64 {
+	if g.CRS.Geographic {
+		return []float64{-360, 0, 360}
+	}
+	return []float64{0}
+}
+
+func copyValued(from, to godal.Layer, value func(*godal.Feature) (int, error)) error {
+	const vertexBytes = 16
+	vertices := 0
+	return eachFeature(from, func(feature *godal.Feature) error {
+		number, err := value(feature)
+		shape := shapeOf(feature)
+		if err != nil || number == 0 || shape == nil {
+			return err
+		}
+		binary, err := shape.WKB(quiet)
+		if err != nil {
+			return err
+		}
+		if vertices += len(binary) / vertexBytes; vertices > maxVertices {
+			return errors.New(text.Sprintf("it has over %d vertices near the region. Simplify it, for example with ogr2ogr -simplify", maxVertices))
+		}
+		copied, err := to.NewFeature(shape, quiet)
+		if err != nil {
+			return err
+		}
+		defer copied.Close()
+		return errors.Join(copied.SetFieldValue(copied.Fields()["value"], number, quiet), to.UpdateFeature(copied, quiet))
+	})
+}

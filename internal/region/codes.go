@@ -1,0 +1,133 @@
+package region
+
+import (
+	"fmt"
+	"image"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/landcast-maps/landcast/internal/raster"
+	"github.com/landcast-maps/landcast/models"
+)
+
+// maxCodes is the most different values that one map may hold.
+const maxCodes = 255
+
+// codedMap is a map before its codes are grouped into classes.
+type codedMap struct {
+	year   int
+	key    string
+	source Source
+	// band is the zero Band for polygons.
+	band raster.Band
+	// cells holds a position in codes, from 1, or 0 for no data. counts follows codes.
+	cells  []uint8
+	codes  []Code
+	counts []int
+	// positions finds a raster's value in codes.
+	positions map[float64]uint8
+	// err says why the map could not be read.
+	err error
+}
+
+// readCodes reads the maps, in one pass over each file however many of its bands they are.
+func (r *Region) readCodes(coded []*codedMap) {
+	byFile := map[string][]*codedMap{}
+	for _, m := range coded {
+		m.cells, m.positions = make([]uint8, r.History.Grid.Len()), map[float64]uint8{}
+		file := m.key
+		if !r.isVector(m.source) {
+			if m.band, m.err = r.band(m.source); m.err != nil {
+				continue
+			}
+			file = fmt.Sprint(m.band.Path, m.band.NoData)
+		}
+		byFile[file] = append(byFile[file], m)
+	}
+	groups := slices.Collect(maps.Values(byFile))
+	_ = models.Parallel(len(groups), func(i int) error { // each map keeps its own error
+		if first := groups[i][0]; first.band.Path == "" {
+			first.err = r.readPolygons(first)
+		} else {
+			r.readStack(groups[i])
+		}
+		return nil
+	})
+}
+
+func (r *Region) readStack(group []*codedMap) {
+	var stack raster.Stack
+	for _, m := range group {
+		stack = append(stack, m.band)
+	}
+	err := stack.Align(r.Raster, raster.Codes, func(band int, piece image.Rectangle, values []float64) error {
+		m, width := group[band], piece.Dx()
+		for y := range piece.Dy() {
+			if err := m.encode(values[y*width:][:width], m.cells[(piece.Min.Y+y)*r.Raster.Width+piece.Min.X:][:width]); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	for _, m := range group {
+		if m.err = err; err == nil {
+			m.err = r.noteAlignment(m.key, m.band, raster.Codes)
+		}
+	}
+}
+
+// encode turns a row of values into positions, a run of equal ones at a time.
+func (m *codedMap) encode(values []float64, cells []uint8) error {
+	for first := 0; first < len(values); {
+		value, end := values[first], first+1
+		if math.IsNaN(value) {
+			first = end
+			continue
+		}
+		position := m.positions[value]
+		if position == 0 {
+			if value != math.Trunc(value) {
+				return m.notClasses(fmt.Sprintf("fractions, such as %.6g", value))
+			}
+			if len(m.codes) == maxCodes {
+				return m.tooManyCodes()
+			}
+			m.codes, m.counts = append(m.codes, numberCode(value)), append(m.counts, 0)
+			position = uint8(len(m.codes))
+			m.positions[value] = position
+		}
+		for cells[first] = position; end < len(values) && values[end] == value; end++ {
+			cells[end] = position
+		}
+		m.counts[position-1] += end - first
+		first = end
+	}
+	return nil
+}
+
+func (m *codedMap) tooManyCodes() error {
+	return m.notClasses(fmt.Sprintf("%d different values or more, such as %v", len(m.codes), m.codes[max(len(m.codes)-4, 0):]))
+}
+
+func (m *codedMap) notClasses(found string) error {
+	return fmt.Errorf("%s holds %s, so it is not a map of classes. If it was resampled bilinearly, do that again by nearest neighbour; if it holds measurements, list it under [drivers]", m.source.Path, found)
+}
+
+func (r *Region) readPolygons(m *codedMap) error {
+	cells, labels, err := r.vector(m.source).Labels(r.Raster, m.source.Field)
+	if err != nil {
+		return err
+	}
+	if len(labels) > maxCodes {
+		return fmt.Errorf("the field %q of %s has %d different values, too many for classes", m.source.Field, m.source.Path, len(labels))
+	}
+	for _, label := range labels {
+		m.codes = append(m.codes, Code(label))
+	}
+	for i, position := range cells {
+		m.cells[i] = uint8(position)
+	}
+	m.counts = models.Count(m.cells, len(labels))[1:]
+	return nil
+}

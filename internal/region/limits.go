@@ -1,0 +1,63 @@
+package region
+
+import (
+	"errors"
+	"math"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
+
+	"github.com/landcast-maps/landcast/internal/text"
+)
+
+// The limits, which lie well above real use.
+const (
+	maxCells = 2_000_000_000
+	maxDates = 200
+	// maxHorizon is the most years that a forecast may look ahead.
+	maxHorizon = 100
+	// maxBands is the most bands in one driver's file.
+	maxBands = 256
+)
+
+const (
+	// A build takes baseBytes, and for each cell workBytes and a byte for each map.
+	baseBytes = 500e6
+	workBytes = 12
+)
+
+// machineMemory returns the bytes that this process may use: its container's, or else the machine's.
+var machineMemory = memlimit.ApplyFallback(memlimit.FromCgroup, memlimit.FromSystem)
+
+// Memory estimates the bytes that a build takes at its peak.
+func (r *Region) Memory() float64 {
+	years, _ := r.years() // checked on reading
+	planes := len(years)
+	if r.Boundary != nil {
+		planes *= 2
+	}
+	return baseBytes + r.cells()*float64(workBytes+planes)
+}
+
+func (r *Region) cells() float64 { return float64(r.Raster.Width) * float64(r.Raster.Height) }
+
+// checkSize refuses a grid that has too many cells, or too many for this machine, before any is read.
+func (r *Region) checkSize() error {
+	fitting, limit := float64(maxCells), text.Sprintf("the limit is %d million cells", maxCells/1_000_000)
+	if memory, err := machineMemory(); err == nil && float64(memory) > baseBytes {
+		if room := r.cells() * (float64(memory) - baseBytes) / (r.Memory() - baseBytes); room < fitting {
+			fitting, limit = room, text.Sprintf("this machine has %.1f GB", float64(memory)/1e9)
+		}
+	}
+	if r.cells() <= fitting {
+		return nil
+	}
+	width, height, err := r.Raster.CellMetres()
+	if err != nil {
+		return err
+	}
+	// A tenth more, as [grid] measures a cell in the CRS's nominal metres.
+	cell := 1.1 * max(width, height, r.Raster.Transform[1]*r.Raster.CRS.Metres) * math.Sqrt(r.cells()/fitting)
+	step := math.Pow(10, math.Floor(math.Log10(cell))) / 2
+	return errors.New(text.Sprintf("its %.0f million cells would take about %.1f GB of memory, and %s. Set a boundary, or cell = %s under [grid]",
+		r.cells()/1e6, r.Memory()/1e9, limit, numberCode(math.Ceil(cell/step)*step)))
+}

@@ -1,0 +1,116 @@
+package region
+
+import (
+	"fmt"
+	"hash/crc32"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/landcast-maps/landcast/internal/legends"
+	"github.com/landcast-maps/landcast/models"
+	"github.com/landcast-maps/landcast/models/features"
+)
+
+// readShapes gives the distance to a vector's shapes or, for a category, the value of their field.
+func (r *Region) readShapes(name string, source Source, kind string) ([]models.Driver, error) {
+	driver, read := models.Driver{Name: name, Kind: models.Distance}, r.distanceTo
+	if kind == "category" {
+		driver.Kind, read = models.Category, r.categoriesOf
+	} else if kind != "" {
+		return nil, fmt.Errorf("the kind %q needs a raster, and %s holds shapes", kind, source.Path)
+	}
+	cells, err := read(source)
+	if err != nil {
+		return nil, err
+	}
+	driver.Plane, err = r.spool(cells)
+	return []models.Driver{driver}, err
+}
+
+func (r *Region) distanceTo(source Source) ([]float32, error) {
+	// A road just beyond the maps' edge is still near.
+	const margin = 128
+	wider := r.Raster.Part(r.Raster.Rect().Inset(-margin))
+	marked, err := r.vector(source).Touches(wider)
+	if err != nil {
+		return nil, err
+	}
+	if !slices.Contains(marked, 1) {
+		return nil, r.missesMaps(source)
+	}
+	grid := r.History.Grid
+	ground := models.Grid{Width: wider.Width, Height: wider.Height, CellHeight: grid.CellHeight}
+	for y := range wider.Height {
+		ground.CellWidths = append(ground.CellWidths, grid.CellWidths[min(max(y-margin, 0), grid.Height-1)])
+	}
+	metres := features.DistanceMap(ground, marked)
+	for y := range grid.Height {
+		copy(metres[y*grid.Width:][:grid.Width], metres[(y+margin)*wider.Width+margin:])
+	}
+	return metres[:grid.Len()], nil
+}
+
+func (r *Region) categoriesOf(source Source) ([]float32, error) {
+	positions, labels, err := r.labels(source)
+	codes := []float32{-1} // outside every shape
+	for _, label := range labels {
+		codes = append(codes, categoryCode(label))
+	}
+	cells := make([]float32, len(positions))
+	for i, position := range positions {
+		cells[i] = codes[position]
+	}
+	return cells, err
+}
+
+// categoryCode numbers a label by itself alone, so that it has the same code in every file: a scenario's layer, another
+// year's or another region's. A text's code is a hash, below -1 and exact in a float32.
+func categoryCode(label string) float32 {
+	key := legends.Key(label)
+	if number, err := strconv.ParseFloat(key, 32); err == nil && math.Abs(number) < 1<<24 {
+		return float32(number)
+	}
+	return -2 - float32(crc32.ChecksumIEEE([]byte(key))%(1<<24-2))
+}
+
+// labels is Vector.Labels for shapes that must cover some of the maps.
+func (r *Region) labels(source Source) ([]uint16, []string, error) {
+	cells, labels, err := r.vector(source).Labels(r.Raster, source.Field)
+	if err == nil && slices.Max(cells) == 0 {
+		err = r.missesMaps(source)
+	}
+	return cells, labels, err
+}
+
+// loadZones keeps the zones that hold some of the region.
+func (r *Region) loadZones() error {
+	if r.Zones == nil {
+		return nil
+	}
+	cells, names, err := r.labels(*r.Zones)
+	if err != nil {
+		return r.problem("zones", err)
+	}
+	numbers := make([]uint16, len(names)+1)
+	for _, m := range r.History.Maps {
+		for cell, class := range m.Cells {
+			numbers[cells[cell]] |= uint16(class)
+		}
+	}
+	numbers[0] = 0
+	for i, name := range names {
+		if numbers[i+1] != 0 {
+			r.History.Zones.Names = append(r.History.Zones.Names, name)
+			numbers[i+1] = uint16(len(r.History.Zones.Names))
+		}
+	}
+	if r.History.Zones.Names == nil && r.History.Maps != nil {
+		return r.problem("zones", r.missesMaps(*r.Zones))
+	}
+	for i, position := range cells {
+		cells[i] = numbers[position]
+	}
+	r.History.Zones.Cells = cells
+	return nil
+}
