@@ -1,4 +1,4 @@
-# Each topic keeps its own targets in make/, and hooks them in as prerequisites of assets, test or lint.
+# Each topic keeps its own targets in a .mk file, and hooks them in as prerequisites of assets, test or lint.
 
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 GO_FLAGS = -ldflags "-X main.version=$(VERSION)"
@@ -47,4 +47,4 @@ test-packages:
 lint-packages:
 	@make/packages $(LINT_PACKAGES)
 
-include $(wildcard make/*.mk)
+include $(wildcard */*.mk)

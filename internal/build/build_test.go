@@ -88,7 +88,12 @@ func TestEveryRealRegionBuildsAsItStands(t *testing.T) {
 	for _, path := range paths {
 		name := filepath.Base(filepath.Dir(path))
 		t.Run(name, func(t *testing.T) {
-			result, err := build.Run(t.Context(), path, build.Options{Out: t.TempDir()})
+			options := build.Options{Out: t.TempDir()}
+			if name == "jari-mapbiomas" || name == "guadeloupe-forest" {
+				// The small regions try every model, and the large ones only that their inputs are read.
+				options.Models, options.NoBacktest = []string{"markov"}, true
+			}
+			result, err := build.Run(t.Context(), path, options)
 			require.NoError(t, err)
 			assert.NotEmpty(t, result.Metrics.Chosen)
 			if name == "plum-island" {
