@@ -4,7 +4,6 @@ import (
 	"encoding/xml"
 	"errors"
 	"fmt"
-	"log/slog"
 	"net/http"
 )
 
@@ -48,11 +47,7 @@ func (e owsEndpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if err == nil {
 		return
 	}
-	refused, ok := errors.AsType[refusal](err)
-	if !ok {
-		slog.Error("request failed", "path", r.URL.Path, "error", err)
-		refused = refusal{http.StatusInternalServerError, errors.New("the server could not read its data; its log says why")}
-	}
+	refused := explain(w, r, err)
 	report := exceptionReport{Version: "1.0.0", Exception: exception{Code: otherFault, Text: refused.Error()}}
 	if mistake, ok := errors.AsType[parameterError](refused.error); ok {
 		report.Exception.Code, report.Exception.Locator = mistake.code, mistake.locator

@@ -72,7 +72,7 @@ func (s *Server) serveTile(w http.ResponseWriter, r *http.Request, a address, qu
 	tag := entityTag(key)
 	var png []byte
 	if !holds(r, tag) {
-		png, err = s.cachedTile(r, key)
+		png, err = s.tiles.Get(key)
 	}
 	if errors.Is(err, errSuperseded) && s.superseded(a, layer) {
 		return s.serveTile(w, r, a, query)
@@ -86,10 +86,6 @@ func (s *Server) serveTile(w http.ResponseWriter, r *http.Request, a address, qu
 func (s *Server) superseded(a address, layer *catalog.Layer) bool {
 	current, err := s.layer(a.region, a.layer)
 	return err != nil || current.Version != layer.Version
-}
-
-func (s *Server) cachedTile(_ *http.Request, key string) ([]byte, error) {
-	return s.tiles.Get(key, func() ([]byte, error) { return s.renderKey(key) })
 }
 
 // renderKey draws a tile from its key alone, so that any replica can.

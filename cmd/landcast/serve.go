@@ -2,20 +2,39 @@ package main
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"log/slog"
 	"net"
-	"net/http"
+	"os"
+	"runtime/debug"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/landcast-maps/landcast/internal/catalog"
+	"github.com/landcast-maps/landcast/internal/raster"
+	"github.com/landcast-maps/landcast/internal/settings"
 	"github.com/landcast-maps/landcast/web"
+)
+
+// What a server may use beyond its caches: for Go's heap, and for GDAL's own blocks.
+const (
+	spareHeap = 80 << 20
+	gdalCache = 32 << 20
 )
 
 // serving holds the flags of the commands that serve.
 type serving struct {
-	address, baseURL string
-	cacheMB          uint
+	flags            *pflag.FlagSet
+	address          string
+	cacheMB, blockMB uint32
+	poll, drain      time.Duration
+	options          web.Options
+	logs             settings.Logs
 }
 
 func serveCommand() *cobra.Command {
@@ -23,43 +42,95 @@ func serveCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "serve PATH...",
 		Short: "Serve builds and GeoTIFFs as map tiles",
-		Args:  cobra.MinimumNArgs(1),
-		RunE:  s.serve,
+		Long: "Serve builds and GeoTIFFs as map tiles.\n\n" +
+			"PATH is a build folder, a GeoTIFF, or an item.json by its path or its http://, https:// or s3:// address.\n" +
+			"Each flag may come from the environment instead: --cache-mb is LANDCAST_CACHE_MB.",
+		Args: cobra.MinimumNArgs(1),
+		RunE: s.serve,
 	}
 	s.addFlags(command)
 	return command
 }
 
 func (s *serving) addFlags(command *cobra.Command) {
-	command.Flags().StringVar(&s.address, "addr", "127.0.0.1:8080", "the host and port to listen on")
-	command.Flags().UintVar(&s.cacheMB, "cache-mb", 256, "the size of the cache of finished tiles; 0 turns it off")
-	command.Flags().StringVar(&s.baseURL, "base-url", "", "the address that clients use, behind a proxy")
+	s.flags = pflag.NewFlagSet("", pflag.ContinueOnError)
+	s.flags.StringVar(&s.address, "addr", "127.0.0.1:8080", "the host and port to listen on")
+	s.flags.Uint32Var(&s.cacheMB, "cache-mb", 256, "the size of the cache of finished tiles; 0 turns it off")
+	s.flags.Uint32Var(&s.blockMB, "block-cache-mb", web.DefaultBlockBytes>>20, "the size of the cache of decoded raster blocks")
+	s.flags.StringVar(&s.options.BaseURL, "base-url", "", "the address that clients use, behind a proxy")
+	s.flags.StringVar(&s.options.Origin, "cors-origin", "*", "the site whose scripts may read the answers")
+	s.flags.DurationVar(&s.poll, "poll", 5*time.Second, "how often to look for a new build in HTTP or S3 storage")
+	s.flags.DurationVar(&s.drain, "drain", 0, "how long to keep answering, though not ready, once told to stop")
+	s.flags.StringSliceVar(&s.options.Cluster.Members, "peers", nil, "the --peer-addr of every replica; they share LANDCAST_PEER_SECRET")
+	s.flags.StringVar(&s.options.Cluster.Self, "peer-addr", "", "the host and port to listen on for the other replicas")
+	s.logs.AddFlags(s.flags)
+	command.Flags().AddFlagSet(s.flags)
+	command.PreRunE = func(*cobra.Command, []string) error { return s.settle() }
+}
+
+// settle completes the settings from the environment, and checks them.
+func (s *serving) settle() error {
+	if err := settings.FromEnvironment(s.flags); err != nil {
+		return err
+	}
+	s.options.CacheBytes, s.options.BlockBytes = int(s.cacheMB)<<20, int(s.blockMB)<<20
+	cluster := &s.options.Cluster
+	cluster.Secret, cluster.Version = os.Getenv("LANDCAST_PEER_SECRET"), version
+	switch {
+	case s.poll <= 0 || s.blockMB == 0:
+		return errors.New("--poll and --block-cache-mb must be more than 0")
+	case (cluster.Self != "" || len(cluster.Members) > 0) && !slices.Contains(cluster.Members, cluster.Self):
+		return fmt.Errorf("--peer-addr is %q, and must be one of --peers, which are %q", cluster.Self, cluster.Members)
+	case cluster.Self != "" && len(cluster.Secret) < 16:
+		return errors.New("peers need LANDCAST_PEER_SECRET: the same on each, and at least 16 characters")
+	case s.options.BaseURL != "":
+		if err := web.CheckBaseURL(s.options.BaseURL); err != nil {
+			return fmt.Errorf("--base-url: %w", err)
+		}
+	}
+	s.logs.Start(os.Stderr)
+	return nil
 }
 
 // serve answers requests until the command's context ends, and then lets those under way finish.
 func (s *serving) serve(command *cobra.Command, paths []string) error {
+	if err := s.limitMemory(); err != nil {
+		return err
+	}
 	library, err := catalog.OpenLibrary(paths)
 	if err != nil {
 		return err
 	}
+	server := web.New(library, s.options)
+	running, stop := context.WithCancel(context.WithoutCancel(command.Context()))
+	defer stop()
+	group, running := errgroup.WithContext(running)
+	if self := s.options.Cluster.Self; self != "" {
+		listener, err := net.Listen("tcp", self)
+		if err != nil {
+			return fmt.Errorf("%w. Choose another --peer-addr", err)
+		}
+		group.Go(func() error { return web.Serve(running, listener, server.Peers()) })
+	}
 	listener, err := net.Listen("tcp", s.address)
 	if err != nil {
-		return err
+		return fmt.Errorf("%w. Choose another --addr", err)
 	}
-	server := &http.Server{
-		Handler:           web.New(library, web.Options{CacheBytes: int(s.cacheMB) << 20, BaseURL: s.baseURL}),
-		ReadHeaderTimeout: 10 * time.Second,
-		IdleTimeout:       2 * time.Minute,
-	}
+	group.Go(func() error { return web.Serve(running, listener, server) })
+	library.Follow(running, s.poll)
+	context.AfterFunc(command.Context(), func() {
+		slog.Info("stopping", "after", s.drain)
+		server.Drain()
+		time.AfterFunc(s.drain, stop)
+	})
 	command.Printf("Serving on http://%s\n", listener.Addr())
-	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
-	select {
-	case err := <-failed:
-		return err
-	case <-command.Context().Done():
+	return group.Wait()
+}
+
+// limitMemory keeps the process near the size of its caches. Left alone, Go lets its heap grow to twice that.
+func (s *serving) limitMemory() error {
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(int64(s.options.CacheBytes+s.options.BlockBytes) + spareHeap)
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
-	defer cancel()
-	return server.Shutdown(ctx)
+	return raster.LimitCache(gdalCache)
 }

@@ -1,0 +1,73 @@
+package web
+
+import (
+	"context"
+	"net/http"
+	"runtime"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	maxWaiting = 512
+	maxWait    = 10 * time.Second
+)
+
+var errOverloaded = refuse(http.StatusServiceUnavailable, "the server is busy; try again in a moment")
+
+// gate bounds how much of one kind of work is under way, and with it memory, threads and open files.
+type gate struct {
+	slots   chan struct{}
+	waiting atomic.Int32
+}
+
+func newGate(slots int) *gate { return &gate{slots: make(chan struct{}, slots)} }
+
+// readingSlots is more than there are cores, since reading may wait for storage.
+func readingSlots() int { return 8 + 2*runtime.GOMAXPROCS(0) }
+
+// gated gives a route a gate of its own, so that a flood of one kind of request leaves the others their turn.
+func gated(route string, next http.Handler) http.Handler {
+	slots := 64
+	switch route {
+	case "tile", "health", "ready":
+		// A tile waits only if it must be drawn, and a busy server is still a healthy one.
+		return next
+	case "stats":
+		slots = runtime.GOMAXPROCS(0)
+	case "point":
+		slots = readingSlots()
+	}
+	g := newGate(slots)
+	return endpoint(func(w http.ResponseWriter, r *http.Request) error {
+		if err := g.enter(r.Context()); err != nil {
+			return err
+		}
+		defer g.leave()
+		next.ServeHTTP(w, r)
+		return nil
+	})
+}
+
+// enter waits for a turn, or refuses if the queue is full or too slow.
+func (g *gate) enter(ctx context.Context) error {
+	select {
+	case g.slots <- struct{}{}:
+		return nil
+	default:
+	}
+	defer g.waiting.Add(-1)
+	if g.waiting.Add(1) > maxWaiting {
+		return errOverloaded
+	}
+	select {
+	case g.slots <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(maxWait):
+		return errOverloaded
+	}
+}
+
+func (g *gate) leave() { <-g.slots }

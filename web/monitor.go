@@ -1,0 +1,109 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/gorilla/mux"
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+)
+
+// routeMonitoring adds the endpoints that a load balancer and Prometheus use.
+func (s *Server) routeMonitoring(router *mux.Router) {
+	router.Handle("/healthz", endpoint(alive)).Name("health")
+	router.Handle("/readyz", endpoint(s.ready)).Name("ready")
+	router.Handle("/metrics", promhttp.HandlerFor(s.registry(), promhttp.HandlerOpts{DisableCompression: true})).Name("metrics")
+}
+
+func alive(w http.ResponseWriter, _ *http.Request) error {
+	_, _ = fmt.Fprintln(w, "ok") // fails only if the client has gone
+	return nil
+}
+
+// Drain makes the server say that it is not ready, so that a load balancer turns away before it stops.
+func (s *Server) Drain() { s.draining.Store(true) }
+
+func (s *Server) ready(w http.ResponseWriter, r *http.Request) error {
+	if s.draining.Load() {
+		return refuse(http.StatusServiceUnavailable, "the server is stopping")
+	}
+	if len(s.library.Regions()) == 0 {
+		return refuse(http.StatusServiceUnavailable, "the server has no region to serve")
+	}
+	return alive(w, r)
+}
+
+func newDurations() *prometheus.HistogramVec {
+	return prometheus.NewHistogramVec(prometheus.HistogramOpts{
+		Name: "landcast_request_seconds", Help: "Time taken to answer, by route and status.", Buckets: prometheus.ExponentialBuckets(0.0001, 4, 10),
+	}, []string{"route", "status"})
+}
+
+func (s *Server) registry() *prometheus.Registry {
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(s.durations, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	counter := func(name, help string, read func() int) {
+		promauto.With(registry).NewCounterFunc(prometheus.CounterOpts{Name: name, Help: help}, func() float64 { return float64(read()) })
+	}
+	gauge := func(name, help string, read func() int) {
+		promauto.With(registry).NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help}, func() float64 { return float64(read()) })
+	}
+	counter("landcast_tile_cache_hits_total", "Tiles found in memory.", func() int { return s.tiles.Stats().Hits })
+	counter("landcast_tile_cache_misses_total", "Tiles drawn, or copied from a peer.", func() int { return s.tiles.Stats().Misses })
+	counter("landcast_peer_tiles_total", "Tiles copied from a peer.", func() int { return int(s.tiles.Copied.Load()) })
+	counter("landcast_peer_failures_total", "Times that a peer did not answer.", func() int { return int(s.tiles.Failed.Load()) })
+	gauge("landcast_tile_cache_bytes", "Memory that finished tiles take.", func() int { return s.tiles.Stats().Bytes })
+	gauge("landcast_waiting_tiles", "Tiles that wait for their turn to be drawn.", func() int { return int(s.drawing.waiting.Load()) })
+	gauge("landcast_regions", "Regions being served.", func() int { return len(s.library.Regions()) })
+	return registry
+}
+
+// observed times a route's requests, and logs them at the debug level. It allocates nothing for a cached tile.
+func (s *Server) observed(route string, next http.Handler) http.Handler {
+	succeeded := s.durations.WithLabelValues(route, "200")
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		start, answer := time.Now(), recorders.Get().(*recorder)
+		defer recorders.Put(answer)
+		*answer = recorder{ResponseWriter: w}
+		next.ServeHTTP(answer, r)
+		took, status, durations := time.Since(start), cmp.Or(answer.status, http.StatusOK), succeeded
+		if status != http.StatusOK {
+			durations = s.durations.WithLabelValues(route, strconv.Itoa(status))
+		}
+		durations.Observe(took.Seconds())
+		if slog.Default().Enabled(context.Background(), slog.LevelDebug) {
+			slog.Debug("request", "method", r.Method, "url", r.URL.RequestURI(), "status", status, "bytes", answer.sent, "took", took, "client", r.RemoteAddr)
+		}
+	})
+}
+
+// recorder notes what a handler answers.
+type recorder struct {
+	http.ResponseWriter
+	status, sent int
+}
+
+var recorders = sync.Pool{New: func() any { return new(recorder) }}
+
+func (r *recorder) WriteHeader(status int) {
+	r.status = status
+	r.ResponseWriter.WriteHeader(status)
+}
+
+// Write gives a download more time for as long as it moves.
+func (r *recorder) Write(p []byte) (int, error) {
+	if r.sent > 0 {
+		_ = http.NewResponseController(r.ResponseWriter).SetWriteDeadline(time.Now().Add(writeTimeout)) // not every writer has deadlines
+	}
+	r.sent += len(p)
+	return r.ResponseWriter.Write(p)
+}
