@@ -6,11 +6,7 @@ import (
 	"sync"
 )
 
-const (
-	blockSide = 256
-	// windowSide is the most cells, each way, that a patch is drawn from.
-	windowSide = 512
-)
+const blockSide = 256
 
 // blockKey names a square of a level, with its values sorted into a style's bins.
 type blockKey struct {

@@ -5,10 +5,42 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 	"image/color"
+	"slices"
 	"sync"
 
 	"github.com/klauspost/compress/zlib"
+
+	"github.com/landcast-maps/landcast/styles"
 )
+
+// Look is a style that is ready to draw with.
+type Look struct {
+	Style *styles.Style
+	// depth is the bits in a pixel, and chunks holds the palette as PNG writes it.
+	depth  int
+	chunks []byte
+}
+
+// NewLook prepares a style.
+func NewLook(style *styles.Style) *Look {
+	look := &Look{Style: style, depth: 1, chunks: paletteChunks(style.Palette)}
+	for 1<<look.depth < len(style.Palette) {
+		look.depth *= 2
+	}
+	return look
+}
+
+func paletteChunks(palette []color.NRGBA) []byte {
+	var colors, alphas []byte
+	for _, c := range palette {
+		colors, alphas = append(colors, c.R, c.G, c.B), append(alphas, c.A)
+	}
+	chunks := appendChunk(nil, "PLTE", colors)
+	for len(alphas) > 1 && alphas[len(alphas)-1] == 0xff {
+		alphas = alphas[:len(alphas)-1]
+	}
+	return appendChunk(chunks, "tRNS", alphas)
+}
 
 // encoder writes paletted PNGs. image/png spends several times as long, on its slower deflate.
 type encoder struct {
@@ -22,33 +54,67 @@ var encoders = sync.Pool{New: func() any {
 	return &encoder{deflater: deflater}
 }}
 
-func encode(pixels []uint8, size int, palette []color.NRGBA) ([]byte, error) {
+// zeros holds, for each size of tile, the deflated rows of a 1-bit image that is all of its first colour.
+var zeros = sync.OnceValue(func() map[int][]byte {
+	e, rows := encoders.Get().(*encoder), map[int][]byte{}
+	defer encoders.Put(e)
+	for _, size := range []int{maxSize / 2, maxSize} {
+		rows[size] = bytes.Clone(e.deflate(make([]byte, size*size/8), size))
+	}
+	return rows
+})
+
+// encode returns the PNG of a square of bins, which it overwrites.
+func (l *Look) encode(pixels []uint8, size int) []byte {
+	if bytes.Equal(pixels[1:], pixels[:len(pixels)-1]) {
+		return assemble(size, 1, paletteChunks(l.Style.Palette[pixels[0]:][:1]), zeros()[size])
+	}
+	for bits := l.depth; bits < 8; bits *= 2 {
+		pixels = pair(pixels, bits)
+	}
 	e := encoders.Get().(*encoder)
 	defer encoders.Put(e)
-	const unfiltered, paletted = 0, 3
+	return assemble(size, l.depth, l.chunks, e.deflate(pixels, size))
+}
+
+// pair joins each two neighbours of so many bits into one byte, in place. It takes sixteen at a time.
+func pair(pixels []uint8, bits int) []uint8 {
+	factor := uint64(1)<<(8+bits) + 1
+	squeeze := func(word uint64) uint64 {
+		word = word * factor >> 8 & 0x00ff00ff00ff00ff // the product holds the pairs in its odd bytes
+		word = (word | word>>8) & 0x0000ffff0000ffff
+		return uint64(uint32(word | word>>16))
+	}
+	for i := 0; i+16 <= len(pixels); i += 16 {
+		from := pixels[i : i+16 : i+16]
+		packed := squeeze(binary.LittleEndian.Uint64(from)) | squeeze(binary.LittleEndian.Uint64(from[8:]))<<32
+		binary.LittleEndian.PutUint64(pixels[i/2:i/2+8:i/2+8], packed)
+	}
+	return pixels[:len(pixels)/2]
+}
+
+// deflate compresses an image's rows. The result lasts until the encoder's next use.
+func (e *encoder) deflate(packed []byte, height int) []byte {
+	const unfiltered = 0
 	e.rows = e.rows[:0]
-	for y := range size {
-		e.rows = append(append(e.rows, unfiltered), pixels[y*size:][:size]...)
+	for row := range slices.Chunk(packed, len(packed)/height) {
+		e.rows = append(append(e.rows, unfiltered), row...)
 	}
 	e.deflated.Reset()
 	e.deflater.Reset(&e.deflated)
-	if _, err := e.deflater.Write(e.rows); err != nil {
-		return nil, err
-	}
-	if err := e.deflater.Close(); err != nil {
-		return nil, err
-	}
-	var colors, alphas []byte
-	for _, c := range palette {
-		colors, alphas = append(colors, c.R, c.G, c.B), append(alphas, c.A)
-	}
-	side := binary.BigEndian.AppendUint32(nil, uint32(size))
-	png := append(make([]byte, 0, e.deflated.Len()+4*len(palette)+96), "\x89PNG\r\n\x1a\n"...)
-	png = appendChunk(png, "IHDR", append(append(side, side...), 8, paletted, 0, 0, 0))
-	png = appendChunk(png, "PLTE", colors)
-	png = appendChunk(png, "tRNS", bytes.TrimRight(alphas, "\xff"))
-	png = appendChunk(png, "IDAT", e.deflated.Bytes())
-	return appendChunk(png, "IEND", nil), nil
+	_, _ = e.deflater.Write(e.rows) // a Buffer never fails
+	_ = e.deflater.Close()
+	return e.deflated.Bytes()
+}
+
+func assemble(size, depth int, palette, deflated []byte) []byte {
+	const paletted, framing = 3, 57
+	header := [13]byte{8: byte(depth), 9: paletted}
+	binary.BigEndian.PutUint32(header[0:], uint32(size))
+	binary.BigEndian.PutUint32(header[4:], uint32(size))
+	png := append(make([]byte, 0, framing+len(palette)+len(deflated)), "\x89PNG\r\n\x1a\n"...)
+	png = append(appendChunk(png, "IHDR", header[:]), palette...)
+	return appendChunk(appendChunk(png, "IDAT", deflated), "IEND", nil)
 }
 
 func appendChunk(png []byte, name string, data []byte) []byte {

@@ -10,7 +10,6 @@ import (
 	"github.com/paulmach/orb/maptile"
 
 	"github.com/landcast-maps/landcast/cache"
-	"github.com/landcast-maps/landcast/styles"
 )
 
 // Source is a raster that can be read at several scales, from any number of goroutines.
@@ -26,12 +25,6 @@ type Source interface {
 	// Read fills dst, row by row, with a rectangle that lies within a level. NaN is no data.
 	Read(level int, cells image.Rectangle, dst []float64) error
 }
-
-// Look is a style that is ready to draw with.
-type Look struct{ Style *styles.Style }
-
-// NewLook prepares a style.
-func NewLook(style *styles.Style) *Look { return &Look{style} }
 
 // Request asks for one tile.
 type Request struct {
@@ -58,7 +51,7 @@ type canvas struct {
 	*Renderer
 	level  int
 	pixels [maxSize * maxSize]uint8
-	window [windowSide * windowSide]uint8
+	window window
 }
 
 var canvases = sync.Pool{New: func() any { return new(canvas) }}
@@ -76,7 +69,7 @@ func (r *Renderer) Render(request Request) ([]byte, error) {
 			return nil, err
 		}
 	}
-	return encode(pixels, c.Size, c.Style.Palette)
+	return c.encode(pixels, c.Size), nil
 }
 
 // worldPixels is the width of the world at the tile's zoom.

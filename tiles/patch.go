@@ -1,0 +1,116 @@
+package tiles
+
+import (
+	"encoding/binary"
+	"image"
+	"math"
+	"math/bits"
+
+	"github.com/paulmach/orb"
+)
+
+// patch is an area of the tile within which the projection is bilinear.
+type patch struct {
+	area image.Rectangle
+	// span is the distance in pixels between the corners, which are the centres of the area's corner pixels.
+	span    image.Point
+	corners [4]orb.Point
+}
+
+func (p patch) at(x, y int) (cell orb.Point) {
+	u, v := float64(x-p.area.Min.X)/float64(max(p.span.X, 1)), float64(y-p.area.Min.Y)/float64(max(p.span.Y, 1))
+	for k := range cell {
+		cell[k] = (p.corners[0][k]*(1-u)+p.corners[1][k]*u)*(1-v) + (p.corners[2][k]*(1-u)+p.corners[3][k]*u)*v
+	}
+	return cell
+}
+
+// cells returns the cells under the patch, with one to spare all round.
+func (p patch) cells() image.Rectangle {
+	box := orb.MultiPoint(p.corners[:]).Bound()
+	return image.Rect(int(math.Floor(box.Left())), int(math.Floor(box.Bottom())), int(math.Floor(box.Right()))+1, int(math.Floor(box.Top()))+1).Inset(-1)
+}
+
+func (p patch) fits() bool {
+	size := p.cells().Size()
+	return max(size.X, size.Y) <= windowSide
+}
+
+// fill gives each pixel of a patch the bin of the cell under its centre.
+func (c *canvas) fill(p patch) error {
+	cells := p.cells()
+	if inside, err := c.loadWindow(cells); err != nil || !inside {
+		return err
+	}
+	var corners [4]place
+	for i, corner := range p.corners {
+		corners[i] = place{int64((corner.X() - float64(cells.Min.X)) * one), int64((corner.Y() - float64(cells.Min.Y)) * one)}
+	}
+	first, down := corners[0], corners[0].step(corners[2], p.span.Y)
+	along := corners[0].step(corners[1], p.span.X)
+	turn := along.step(corners[2].step(corners[3], p.span.X), p.span.Y)
+	for y := p.area.Min.Y; y < p.area.Max.Y; y++ {
+		c.window.sample(c.pixels[y*c.Size:][p.area.Min.X:p.area.Max.X], first, along)
+		first, along = first.plus(down, 1), along.plus(turn, 1)
+	}
+	return nil
+}
+
+const (
+	windowBits = 9
+	// windowSide is the most cells, each way, that a patch is drawn from.
+	windowSide = 1 << windowBits
+	// With this fraction, one shift turns any 64 bits into an index of the window, and that needs no bounds check.
+	fractionBits = 64 - 2*windowBits
+	one          = 1 << fractionBits
+)
+
+// window holds, row by row, the bins of the cells under a patch. Its spare bytes let words be read from any cell.
+type window [windowSide*windowSide + 16]uint8
+
+// place is a column and a row of a window, in fixed point.
+type place struct{ u, v int64 }
+
+func (p place) plus(step place, n int64) place { return place{p.u + n*step.u, p.v + n*step.v} }
+
+// step is one of n equal steps from p to end.
+func (p place) step(end place, n int) place {
+	steps := int64(max(n, 1))
+	return place{(end.u - p.u) / steps, (end.v - p.v) / steps}
+}
+
+// offset is the index of the place's cell, still in fixed point.
+func (p place) offset() uint64 { return uint64(p.v&-one<<windowBits + p.u) }
+
+// sample fills a row of pixels from evenly spaced places. Tiles spend much of their time here, so it takes eight pixels at once
+// if they lie along one row of cells, as in most projections, and copies them if their cells are alike, as in most maps.
+func (w *window) sample(row []uint8, at, step place) {
+	du, narrow := uint64(step.u), step.u >= 0 && step.u <= 2*one
+	for ; len(row) >= 8; row, at = row[8:], at.plus(step, 8) {
+		if (at.v^(at.v+7*step.v))>>fractionBits != 0 {
+			w.sampleEach(row[:8], at, step)
+			continue
+		}
+		offset := at.offset()
+		cells := w[offset>>fractionBits:][:16]
+		if word := binary.LittleEndian.Uint64(cells); narrow && word^binary.LittleEndian.Uint64(cells[8:])|(word^bits.RotateLeft64(word, 8)) == 0 {
+			binary.LittleEndian.PutUint64(row, word)
+			continue
+		}
+		row[0], row[1] = w[offset>>fractionBits], w[(offset+du)>>fractionBits]
+		offset += 2 * du
+		row[2], row[3] = w[offset>>fractionBits], w[(offset+du)>>fractionBits]
+		offset += 2 * du
+		row[4], row[5] = w[offset>>fractionBits], w[(offset+du)>>fractionBits]
+		offset += 2 * du
+		row[6], row[7] = w[offset>>fractionBits], w[(offset+du)>>fractionBits]
+	}
+	w.sampleEach(row, at, step)
+}
+
+func (w *window) sampleEach(row []uint8, at, step place) {
+	for x := range row {
+		row[x] = w[at.offset()>>fractionBits]
+		at = at.plus(step, 1)
+	}
+}
