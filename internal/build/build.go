@@ -110,6 +110,9 @@ func Run(ctx context.Context, path string, options Options) (result *Result, err
 	if j.spec, err = region.Read(path); err != nil {
 		return nil, err
 	}
+	if err := j.fetch(); err != nil {
+		return nil, err
+	}
 	id, err := j.identify(j.spec)
 	if err != nil {
 		return nil, err
@@ -138,6 +141,15 @@ func Run(ctx context.Context, path string, options Options) (result *Result, err
 	return &Result{j.draft.Folder, j.item, j.metrics, false}, nil
 }
 
+// fetch comes before the stages, as the build's id depends on what it downloads.
+func (j *job) fetch() error {
+	return j.spec.Fetch(j.ctx, func(what string) {
+		if j.Progress != nil {
+			j.Progress(what, 0, len(j.stages()))
+		}
+	})
+}
+
 func (j *job) load() (err error) {
 	if j.region, err = j.spec.Load(); err != nil {
 		return err
@@ -146,7 +158,7 @@ func (j *job) load() (err error) {
 	j.metrics.Classes, j.metrics.Zones, j.metrics.Notes = j.history.Legend, j.history.Zones.Names, j.region.Notes
 	j.item, err = catalog.NewItem(j.spec.Name, j.region.Raster, catalog.Properties{
 		Title: j.spec.Title, Attribution: j.spec.Attribution, Build: j.item.Properties.Build,
-		Datetime: time.Date(j.history.Origin(), 1, 1, 0, 0, 0, 0, time.UTC), Created: time.Now().UTC().Truncate(time.Second),
+		Datetime: time.Date(j.spec.NewestYear(), 1, 1, 0, 0, 0, 0, time.UTC), Created: time.Now().UTC().Truncate(time.Second),
 	})
 	return err
 }

@@ -26,6 +26,7 @@ func (j *job) observe() error {
 		}
 	}
 	switch {
+	case len(h.Maps) == 0:
 	case len(h.Maps) == 1:
 		j.note("There is no forecast: one map shows no change to learn from. Add a map of another year.")
 	case !j.canForecast():
@@ -34,7 +35,7 @@ func (j *job) observe() error {
 		j.trend = demand.FitTrend(h)
 		j.metrics.Audit = audit.Of(h, j.trend, slices.Max(j.spec.Forecast))
 	}
-	return nil
+	return j.publishImagery()
 }
 
 func (j *job) observeChange(before, after models.Map) {

@@ -19,6 +19,7 @@ type Metrics struct {
 	// Chosen is the model that the forecast layers show.
 	Chosen    string     `json:"chosen,omitempty"`
 	Hazards   *Hazards   `json:"hazards,omitempty"`
+	Landsat   *Landsat   `json:"landsat,omitempty"`
 	Sprawl    *Sprawl    `json:"sprawl,omitempty"`
 	Scenarios []Scenario `json:"scenarios,omitempty"`
 	Ensemble  *Ensemble  `json:"ensemble,omitempty"`

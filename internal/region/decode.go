@@ -26,6 +26,9 @@ func (s *Spec) decode(key string, value any, into reflect.Value) error {
 		return s.decodeMap(key, value, into)
 	case reflect.Slice:
 		return s.decodeList(key, value, into)
+	case reflect.Interface:
+		into.Set(reflect.ValueOf(value))
+		return nil
 	default:
 		return s.problem(key, decodeScalar(value, into))
 	}

@@ -27,7 +27,8 @@ func (s *Spec) locate(path string) string {
 }
 
 // eachSource finds every Source within a value, with its key, so that a new one is checked and hashed like the rest.
-func eachSource(key string, value reflect.Value, visit func(key string, source Source)) {
+// A visit may change the source.
+func eachSource(key string, value reflect.Value, visit func(key string, source *Source)) {
 	switch value.Kind() {
 	case reflect.Pointer:
 		eachSource(key, value.Elem(), visit)
@@ -37,10 +38,14 @@ func eachSource(key string, value reflect.Value, visit func(key string, source S
 		}
 	case reflect.Map:
 		for name, element := range value.Seq2() {
-			eachSource(within(key, name.String()), element, visit)
+			changed := reflect.New(element.Type()).Elem()
+			changed.Set(element)
+			if eachSource(within(key, name.String()), changed, visit); !reflect.DeepEqual(changed.Interface(), element.Interface()) {
+				value.SetMapIndex(name, changed)
+			}
 		}
 	case reflect.Struct:
-		if source, ok := reflect.TypeAssert[Source](value); ok {
+		if source, ok := reflect.TypeAssert[*Source](value.Addr()); ok {
 			visit(key, source)
 			return
 		}
@@ -57,7 +62,7 @@ func eachSource(key string, value reflect.Value, visit func(key string, source S
 
 // eachFile visits the path of every local file that the spec names.
 func (s *Spec) eachFile(visit func(key, path string)) {
-	eachSource("", reflect.ValueOf(s), func(key string, source Source) {
+	eachSource("", reflect.ValueOf(s), func(key string, source *Source) {
 		if source.Path != "" && !remote.Is(source.Path) {
 			visit(key, source.Path)
 		}

@@ -42,13 +42,15 @@ func (r *Region) newestSource() (key string, source Source) {
 	if r.FirstBuilt != nil {
 		return "first_built", r.FirstBuilt.Source
 	}
-	years, _ := r.years() // checked on reading
-	year := strconv.Itoa(years[len(years)-1])
+	year := strconv.Itoa(r.NewestYear())
 	return "maps." + year, r.Maps[year]
 }
 
 // gridOf returns a raster's own grid, or one that covers polygons.
 func (r *Region) gridOf(source Source) (raster.Grid, error) {
+	if r.frame != nil {
+		return *r.frame, nil
+	}
 	if !r.isVector(source) {
 		band, err := r.band(source)
 		return band.Grid.NorthFirst(), err

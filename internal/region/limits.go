@@ -35,6 +35,10 @@ func (r *Region) Memory() float64 {
 	if r.Boundary != nil {
 		planes *= 2
 	}
+	if r.Landsat != nil {
+		const compositeBytes = 12
+		planes += compositeBytes + len(years)
+	}
 	return baseBytes + r.cells()*float64(workBytes+planes)
 }
 

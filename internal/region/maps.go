@@ -20,6 +20,9 @@ func (r *Region) loadMaps() error {
 	if r.FirstBuilt != nil {
 		return r.problem("first_built", r.loadFirstBuilt(years))
 	}
+	if r.Landsat != nil {
+		return r.problem("landsat", r.loadLandsat(years))
+	}
 	var coded []*codedMap
 	for _, year := range years {
 		coded = append(coded, &codedMap{year: year, key: fmt.Sprint("maps.", year), source: r.Maps[strconv.Itoa(year)]})

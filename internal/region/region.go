@@ -21,6 +21,8 @@ type Region struct {
 	Ignored []Code
 	// Scenarios holds the departures from the trend, in the file's order.
 	Scenarios []models.Scenario
+	// Imagery is set if the maps come from Landsat. Only then can there be no map.
+	Imagery *Imagery
 	// Notes says what was done to the inputs that a reader of the results should know.
 	Notes []string
 
@@ -45,7 +47,7 @@ func (s *Spec) Load() (*Region, error) {
 	}
 	err := errors.Join(mapsErr, r.clip(), r.loadZones())
 	loading.Wait()
-	if r.History.Drivers = append(drivers, r.History.Drivers...); mapsErr == nil {
+	if r.History.Drivers = append(drivers, r.History.Drivers...); len(r.History.Maps) > 0 {
 		err = errors.Join(err, r.loadScenarios())
 	}
 	if err = gather(err, driversErr); err != nil {

@@ -46,6 +46,7 @@ func (s *Spec) settle() (problems []error) {
 	if err != nil {
 		return append(problems, s.problem("maps", err))
 	}
+	problems = append(problems, s.checkLandsat())
 	newest := years[len(years)-1]
 	if len(s.Forecast) == 0 && len(years) > 1 {
 		s.Forecast = []int{newest + min(newest-years[len(years)-2], maxHorizon)}
@@ -129,6 +130,12 @@ func (s *Spec) years() (years []int, err error) {
 		return nil, errors.New(`there is no map. Add a [maps] table with lines such as 2020 = "cover.tif", or years to [first_built] or [landsat]`)
 	}
 	return slices.Compact(slices.Sorted(slices.Values(years))), nil
+}
+
+// NewestYear returns the last year that the file asks a map of.
+func (s *Spec) NewestYear() int {
+	years, _ := s.years() // checked on reading
+	return years[len(years)-1]
 }
 
 func parseYear(key string) (int, error) {

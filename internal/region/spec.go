@@ -4,6 +4,8 @@ package region
 import (
 	"cmp"
 
+	"github.com/landcast-maps/landcast/internal/raster"
+	"github.com/landcast-maps/landcast/internal/sources"
 	"github.com/landcast-maps/landcast/models"
 )
 
@@ -29,17 +31,22 @@ type Spec struct {
 	Drivers      map[string]DriverSpec   `toml:"drivers"`
 	Hazards      map[string]HazardSpec   `toml:"hazards"`
 	Scenarios    map[string]ScenarioSpec `toml:"scenarios"`
+	Sources      sources.Overrides       `toml:"sources"`
 
 	// Path is where the file was read from.
 	Path string `toml:"-" json:"-"`
 	// places holds where each key stands, by its dotted path.
 	places map[string]place
+	// frame is the grid that Fetch laid out, where no map of the user's own has one.
+	frame *raster.Grid
 }
 
 // Source names a file, and the part of it to read.
 type Source struct {
 	Path string `toml:"path"`
-	Band int    `toml:"band"`
+	// Public names an entry of the table of sources, in place of a path.
+	Public string `toml:"source"`
+	Band   int    `toml:"band"`
 	// NoData overrides the file's own tag with a number, or drops it with "none".
 	NoData Code   `toml:"nodata"`
 	Layer  string `toml:"layer"`

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/gosimple/slug"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/landcast-maps/landcast/internal/raster"
 	"github.com/landcast-maps/landcast/internal/remote"
@@ -93,4 +94,15 @@ func (c *Cache) crop(ctx context.Context, address string, band int, area *raster
 		}
 		return nil
 	})
+}
+
+// InParallel runs downloads, which wait on the network rather than on a core. The first failure stops the rest.
+func InParallel(ctx context.Context, n int, job func(ctx context.Context, i int) error) error {
+	const downloads = 6
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(downloads)
+	for i := range n {
+		group.Go(func() error { return job(ctx, i) })
+	}
+	return group.Wait()
 }

@@ -125,7 +125,7 @@ func (m mosaic) tiles(grid raster.Grid) (tiles [][]raster.Band, err error) {
 // fillGaps gives the cells that have no data yet the values of one tile.
 func (m mosaic) fillGaps(ctx context.Context, cells []float32, band raster.Band, grid raster.Grid) error {
 	if m.Holds != Numbers || m.NoData != nil {
-		band.NoData = m.noData()
+		band = band.WithNoData(m.noData())
 	}
 	fill := func(first int, strip []float64) error {
 		for i, value := range strip {
@@ -159,10 +159,9 @@ func alignRoots(band raster.Band, grid raster.Grid, visit func(first int, strip 
 	fine.Width, fine.Height = grid.Width*times, grid.Height*times
 	fine.Transform[1], fine.Transform[5] = grid.Transform[1]/float64(times), grid.Transform[5]/float64(times)
 	sums, counts := make([]float64, grid.Width*grid.Height), make([]float64, grid.Width*grid.Height)
-	err = band.Align(fine, raster.Codes, func(first int, strip []float64) error {
-		for i, value := range strip {
-			// GDAL before 3.7 reads a signed byte as an unsigned one.
-			if q := float64(int8(int(value))); !math.IsNaN(value) && q != math.MinInt8 {
+	err = band.Align(fine, raster.Samples, func(first int, strip []float64) error {
+		for i, q := range strip {
+			if !math.IsNaN(q) {
 				at := image.Pt((first+i)%fine.Width, (first+i)/fine.Width).Div(times)
 				sums[at.Y*grid.Width+at.X] += q * math.Abs(q) / (127.5 * 127.5)
 				counts[at.Y*grid.Width+at.X]++

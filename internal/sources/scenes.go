@@ -18,8 +18,8 @@ import (
 
 // The quality files of a scene, which follow its bands.
 const (
-	Quality = landsat.Bands + iota
-	Saturation
+	qualityFile = landsat.Bands + iota
+	saturationFile
 	sceneFiles
 )
 
@@ -34,12 +34,12 @@ func (s Scene) suffixes() (names [sceneFiles]string) {
 	for band, number := range s.BandNumbers() {
 		names[band] = fmt.Sprintf("_SR_B%d.TIF", number)
 	}
-	names[Quality], names[Saturation] = "_QA_PIXEL.TIF", "_QA_RADSAT.TIF"
+	names[qualityFile], names[saturationFile] = "_QA_PIXEL.TIF", "_QA_RADSAT.TIF"
 	return names
 }
 
-// Check names a file that the scene lacks.
-func (s Scene) Check() error {
+// check names a file that the scene lacks.
+func (s Scene) check() error {
 	if i := slices.Index(s.Files[:], ""); i >= 0 {
 		return fmt.Errorf("the scene %s lacks its file %s", s.ID, s.suffixes()[i][1:])
 	}
@@ -116,4 +116,11 @@ func usable(scenes []Scene) []Scene {
 	scenes = slices.DeleteFunc(scenes, func(s Scene) bool { return !s.Tier1 })
 	slices.SortFunc(scenes, func(a, b Scene) int { return cmp.Or(byAcquisition(a, b), cmp.Compare(b.ID, a.ID)) })
 	return slices.CompactFunc(scenes, func(a, b Scene) bool { return byAcquisition(a, b) == 0 })
+}
+
+// Near returns the scenes that lie within a year of any of the epochs.
+func Near(scenes []Scene, epochs ...int) []Scene {
+	return slices.DeleteFunc(slices.Clone(scenes), func(s Scene) bool {
+		return !slices.ContainsFunc(epochs, func(epoch int) bool { return landsat.MonthOf(s.Date, epoch) != 0 })
+	})
 }

@@ -47,8 +47,8 @@ type page struct {
 	Links []link
 }
 
-// Search lists the Tier 1 scenes that meet a box in degrees and lie within a year of an epoch.
-func (c *Catalogue) Search(ctx context.Context, box orb.Bound, epoch int) (scenes []Scene, err error) {
+// search lists the Tier 1 scenes that meet a box in degrees and lie within a year of an epoch.
+func (c *Catalogue) search(ctx context.Context, box orb.Bound, epoch int) (scenes []Scene, err error) {
 	c.Cache.tell("Searching for scenes of %d", epoch)
 	for _, half := range splitAt180(box) {
 		found, err := follow(ctx, link{Href: strings.TrimSuffix(c.URL, "/") + "/search", Method: http.MethodPost, Body: map[string]any{
@@ -118,8 +118,8 @@ func (p page) scenes() (scenes []Scene) {
 	return scenes
 }
 
-// Crop returns a local copy of the part of a scene's file that lies under an area.
-func (c *Catalogue) Crop(ctx context.Context, address string, area raster.Grid) (string, error) {
+// crop returns a local copy of the part of a scene's file that lies under an area.
+func (c *Catalogue) crop(ctx context.Context, address string, area raster.Grid) (string, error) {
 	// A catalogue has no business naming a file of this machine.
 	if !remote.Is(address) {
 		return "", fmt.Errorf("%q is not the address of a remote file", address)

@@ -117,3 +117,16 @@ func Box(x0, y0, x1, y1 float64, properties geojson.Properties) *geojson.Feature
 	box := orb.Bound{Min: orb.Point{West + x0*Cell, North - y1*Cell}, Max: orb.Point{West + x1*Cell, North - y0*Cell}}
 	return &geojson.Feature{Type: "Feature", Geometry: box.ToPolygon(), Properties: properties}
 }
+
+// GeoPackage saves the shapes of a GeoJSON file as a GeoPackage with a spatial index, and returns its path.
+func GeoPackage(t testing.TB, path, from string) string {
+	t.Helper()
+	require.NoError(t, godal.RegisterVector(godal.GeoJSON, godal.GeoPackage))
+	shapes, err := godal.Open(from, godal.VectorOnly())
+	require.NoError(t, err)
+	file, err := shapes.VectorTranslate(path, nil, godal.GeoPackage)
+	require.NoError(t, err)
+	require.NoError(t, file.Close())
+	require.NoError(t, shapes.Close())
+	return path
+}

@@ -1,0 +1,199 @@
+package region
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/landcast-maps/landcast/internal/raster"
+	"github.com/landcast-maps/landcast/internal/remote"
+	"github.com/landcast-maps/landcast/internal/sources"
+)
+
+// publicCell is the side in metres of a cell, where no map of the user's own sets the grid.
+const publicCell = 30
+
+// fetcher turns remote sources into local ones.
+type fetcher struct {
+	*Region
+	ctx   context.Context
+	cache *sources.Cache
+}
+
+// download is a source that is not local, with its key in the file.
+type download struct {
+	key, path, public string
+	band              int
+}
+
+func downloadOf(key string, source *Source) download {
+	return download{key, source.Path, source.Public, source.Band}
+}
+
+// Fetch downloads the parts of remote files and public sources that the region needs, unless the cache has them,
+// and points the spec at those clips. It also settles the Landsat scenes. Call it before Digest and Load.
+// Progress may be nil.
+func (s *Spec) Fetch(ctx context.Context, progress func(what string)) error {
+	if len(s.downloads()) == 0 && s.Landsat == nil {
+		return nil
+	}
+	f := fetcher{&Region{Spec: s}, ctx, &sources.Cache{Progress: progress}}
+	var problems []error
+	for _, d := range s.downloads() {
+		problems = append(problems, s.problem(d.key, f.admit(d)))
+	}
+	if err := gather(problems...); err != nil {
+		return err
+	}
+	if err := f.findGrid(); err != nil {
+		return err
+	}
+	if err := f.fetch(s.downloads(), &f.Raster); err != nil {
+		return err
+	}
+	return f.chooseScenes()
+}
+
+// downloads lists the sources that are not local yet, in a fixed order.
+func (s *Spec) downloads() (list []download) {
+	eachSource("", reflect.ValueOf(s), func(key string, source *Source) {
+		if source.Public != "" || remote.Is(source.Path) {
+			list = append(list, downloadOf(key, source))
+		}
+	})
+	slices.SortStableFunc(list, func(a, b download) int {
+		return cmp.Or(cmp.Compare(s.placeOf(a.key).offset, s.placeOf(b.key).offset), cmp.Compare(a.key, b.key))
+	})
+	return list
+}
+
+// admit checks a source before anything is downloaded, and takes over a public one's credit and legend.
+func (f fetcher) admit(d download) error {
+	switch {
+	case d.key == "boundary" || d.key == "zones":
+		return errors.New("only maps, drivers and masks can be remote. Download the file")
+	case d.public == "":
+		return nil
+	case d.path != "":
+		return errors.New("give either path or source")
+	}
+	public, err := sources.Find(d.public, f.Sources)
+	if err != nil {
+		return err
+	}
+	f.credit(public)
+	switch isMap := strings.HasPrefix(d.key, "maps."); {
+	case public.Holds == sources.Scenes:
+		return fmt.Errorf("%s holds scenes. Use a [landsat] table", public.Name)
+	case (d.key == "first_built") != (public.Holds == sources.FirstBuilt):
+		return fmt.Errorf("%s holds %q. [first_built] is for sources that hold %q, and only for those", public.Name, public.Holds, sources.FirstBuilt)
+	case d.key == "first_built":
+		return cmp.Or(public.CheckYear(slices.Min(f.FirstBuilt.Years)), public.CheckYear(f.NewestYear()))
+	case isMap && public.Holds != sources.Classes:
+		return fmt.Errorf("%s holds no classes. Use it as a driver", public.Name)
+	case isMap:
+		f.Legend = cmp.Or(f.Legend, public.Legend)
+	}
+	return public.CheckYear(yearOf(d.key))
+}
+
+// yearOf returns the year that a key ends in, or 0.
+func yearOf(key string) int {
+	year, _ := strconv.Atoi(key[strings.LastIndex(key, ".")+1:])
+	return year
+}
+
+func (f fetcher) credit(public sources.Source) {
+	if !strings.Contains(f.Attribution, public.Attribution) {
+		f.Attribution = strings.TrimPrefix(f.Attribution+"; "+public.Attribution, "; ")
+	}
+}
+
+// findGrid settles the region's grid, so that a region too large is refused before the long downloads.
+func (f fetcher) findGrid() (err error) {
+	key, newest := f.newestSource()
+	switch {
+	case f.Landsat != nil && f.Landsat.Scenes != "" && f.Boundary == nil:
+		f.frame, err = f.scenesFrame()
+		err = f.problem("landsat", err)
+	case f.Landsat != nil || newest.Public != "":
+		f.frame, err = f.boundaryFrame()
+		err = f.problem("boundary", err)
+	case remote.Is(newest.Path):
+		var area *raster.Grid
+		if f.Boundary != nil {
+			if area, err = f.boundaryFrame(); err != nil {
+				return f.problem("boundary", err)
+			}
+		}
+		err = f.fetch([]download{downloadOf(key, &newest)}, area)
+	}
+	if err != nil {
+		return err
+	}
+	return f.chooseGrid()
+}
+
+// boundaryFrame returns a grid over the boundary and its surroundings: that of [grid], or else 30 m cells in UTM.
+func (f fetcher) boundaryFrame() (*raster.Grid, error) {
+	if f.Boundary == nil {
+		return nil, errors.New("public data needs an area. Add a line such as boundary = [11.3, 3.7, 11.7, 4.05]")
+	}
+	crs, err := f.frameCRS()
+	if err != nil {
+		return nil, err
+	}
+	box, err := f.bound(*f.Boundary, crs)
+	metres := cmp.Or(f.Grid.Cell, publicCell)
+	grid := raster.Covering(crs, box, metres/crs.Metres)
+	return new(grid.Part(grid.Rect().Inset(-int(contextMetres/metres) - 1))), err
+}
+
+func (s *Spec) frameCRS() (raster.CRS, error) {
+	crs, err := raster.ParseCRS(cmp.Or(s.Grid.CRS, raster.LonLat))
+	if err != nil || s.Grid.CRS != "" {
+		return crs, err
+	}
+	box, err := s.bound(*s.Boundary, crs)
+	if err != nil {
+		return crs, err
+	}
+	return raster.ParseCRS(sources.UTM(box.Center()))
+}
+
+// fetch clips sources to an area, or takes them whole if it is nil, and points the spec at the clips.
+func (f fetcher) fetch(list []download, area *raster.Grid) error {
+	clips := make([]string, len(list))
+	err := sources.InParallel(f.ctx, len(list), func(ctx context.Context, i int) (err error) {
+		clips[i], err = f.clipOf(ctx, list[i], area)
+		return f.problem(list[i].key, err)
+	})
+	if err != nil {
+		return err
+	}
+	eachSource("", reflect.ValueOf(f.Spec), func(key string, source *Source) {
+		if i := slices.Index(list, downloadOf(key, source)); i >= 0 {
+			if source.Public == "" {
+				source.Band = min(source.Band, 1) // the clip holds only the band that was asked for
+			}
+			source.Path, source.Public = clips[i], ""
+		}
+	})
+	return nil
+}
+
+func (f fetcher) clipOf(ctx context.Context, d download, area *raster.Grid) (string, error) {
+	if d.public == "" {
+		return f.cache.Crop(ctx, d.path, d.band, area)
+	}
+	public, err := sources.Find(d.public, f.Sources)
+	if err != nil {
+		return "", err
+	}
+	return f.cache.Mosaic(ctx, public, yearOf(d.key), *area)
+}

@@ -1,0 +1,108 @@
+package sources
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+
+	"github.com/google/renameio/v2"
+
+	"github.com/landcast-maps/landcast/internal/metrics"
+	"github.com/landcast-maps/landcast/internal/text"
+	"github.com/landcast-maps/landcast/models"
+	"github.com/landcast-maps/landcast/models/landsat"
+)
+
+const listFormat = 1
+
+// SceneList is the file that freezes the choice of scenes, so that a rebuild uses the same ones.
+type SceneList struct {
+	Format int `json:"format"`
+	// Area is a hash of what the choice depends on. If that changes, the scenes are chosen afresh.
+	Area   string                      `json:"area"`
+	Epochs map[int]metrics.SceneChoice `json:"epochs"`
+
+	path  string
+	saved []byte
+}
+
+// OpenList reads the list at a path, or starts one if there is none for this survey.
+func (s Survey) OpenList(path string) (*SceneList, error) {
+	place, err := json.Marshal([]any{placeOf(&s.Grid), s.Catalogue == nil})
+	if err != nil {
+		return nil, err
+	}
+	list := &SceneList{listFormat, fmt.Sprintf("%x", sha256.Sum256(append(place, s.Inside...))), map[int]metrics.SceneChoice{}, path, nil}
+	if list.saved, err = text.ReadFile(path); errors.Is(err, fs.ErrNotExist) {
+		return list, nil
+	}
+	var old SceneList
+	if err != nil || json.Unmarshal(list.saved, &old) != nil || old.Format != listFormat {
+		return nil, errors.Join(err, fmt.Errorf("%s is damaged, or from a later version. Delete it to choose the scenes afresh", path))
+	}
+	if old.Area == list.Area {
+		maps.Copy(list.Epochs, old.Epochs)
+	}
+	return list, nil
+}
+
+// Save writes the list, if it has changed.
+func (l *SceneList) Save() error {
+	content, err := json.MarshalIndent(l, "", "  ")
+	if err != nil || bytes.Equal(content, l.saved) {
+		return err
+	}
+	return renameio.WriteFile(l.path, content, 0o644)
+}
+
+// Scenes returns an epoch's scenes as local files: those of the list, or else a new choice, which it adds to the list.
+func (s Survey) Scenes(ctx context.Context, list *SceneList, epoch int) (scenes []Scene, err error) {
+	choice, frozen := list.Epochs[epoch]
+	if !frozen {
+		if choice, err = s.choose(ctx, epoch); err != nil {
+			return nil, err
+		}
+		list.Epochs[epoch] = choice
+	}
+	changed := func(id, how string) error {
+		return fmt.Errorf("the scene %s, which %s lists, %s. Delete that file to choose the scenes afresh", id, list.path, how)
+	}
+	for _, record := range choice.Scenes {
+		scene, found := s.find(record)
+		if !found {
+			return nil, changed(record.ID, "is missing")
+		}
+		scenes = append(scenes, scene)
+	}
+	if scenes, err = s.download(ctx, scenes, 0); err != nil {
+		return nil, err
+	}
+	return scenes, models.Parallel(len(scenes), func(i int) error {
+		sum, err := scenes[i].checksum(s.Grid)
+		if err == nil && frozen && sum != choice.Scenes[i].SHA256 {
+			return changed(scenes[i].ID, "has changed")
+		}
+		choice.Scenes[i].SHA256 = sum
+		return cmp.Or(err, ctx.Err())
+	})
+}
+
+func (s Survey) find(record metrics.Scene) (scene Scene, found bool) {
+	if s.Catalogue != nil {
+		scene.Scene, found = landsat.ParseScene(record.ID)
+		copy(scene.Files[:], record.Addresses)
+		return scene, found
+	}
+	i := slices.IndexFunc(s.Local, func(local Scene) bool { return local.ID == record.ID })
+	if i < 0 {
+		return scene, false
+	}
+	return s.Local[i], true
+}
