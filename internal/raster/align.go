@@ -166,6 +166,12 @@ func (s Stack) warp(view *godal.Dataset, grid Grid, method Method, dst []float64
 		return err
 	}
 	defer release(target)
+	// GDAL leaves the target untouched if the source misses it altogether.
+	for _, band := range target.Bands() {
+		if err := band.Fill(math.NaN(), 0, quiet); err != nil {
+			return err
+		}
+	}
 	if method == Copy {
 		method = Nearest
 	}
