@@ -57,6 +57,9 @@ func (s *Scenario) Forbids(from, to int) bool {
 	return slices.ContainsFunc(s.Forbidden, func(c Change) bool { return c.Holds(from, to) })
 }
 
+// Weighs reports whether any cell may have a Weight other than 1.
+func (s *Scenario) Weighs() bool { return s.Protected != nil || s.Incentives != nil }
+
 // Weight is what a cell's score for becoming a class is multiplied by. Zero rules the change out.
 func (s *Scenario) Weight(cell, to int) float32 {
 	if s.Protected != nil && s.Protected[cell] != 0 {
@@ -69,6 +72,30 @@ func (s *Scenario) Weight(cell, to int) float32 {
 		}
 	}
 	return weight
+}
+
+// MaxWeight is no less than the Weight of any cell for becoming a class.
+func (s *Scenario) MaxWeight(to int) float32 {
+	weight := float32(1)
+	for _, incentive := range s.Incentives {
+		if incentive.To.Has(to) {
+			weight *= max(incentive.Times, 1)
+		}
+	}
+	return weight
+}
+
+// Open returns those of the classes for which a cell's Weight is not zero.
+func (s *Scenario) Open(cell int, classes ClassSet) ClassSet {
+	if s.Protected != nil && s.Protected[cell] != 0 {
+		return ClassSet{}
+	}
+	for i := range s.Incentives {
+		if incentive := &s.Incentives[i]; incentive.Times == 0 && incentive.Zone[cell] != 0 {
+			classes = classes.Without(incentive.To)
+		}
+	}
+	return classes
 }
 
 // Replace returns the drivers with the scenario's own in place of their namesakes.

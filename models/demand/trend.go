@@ -16,21 +16,20 @@ type Trend struct {
 	// BuiltPerYear is the number of cells that are built on in a year.
 	BuiltPerYear float64
 	// Spread is the standard deviation of the logarithm of the amount of change, from one interval to the next.
-	Spread float64
+	// Spreads holds the same for each transition on its own.
+	Spread  float64
+	Spreads models.Table[float64]
 
 	built        models.ClassSet
 	builtReverts bool
 }
 
-// defaultSpread stands in where there are too few intervals to measure one. Real regions show 0.1 to 0.4.
-const defaultSpread = 0.25
-
 // FitTrend learns the trend of a history of two maps or more.
 func FitTrend(h models.History) Trend {
 	observed, lasting := intervalsOf(h)
 	t := Trend{Span: observed[len(observed)-1].Years, built: h.Legend.WithRole(models.Built), builtReverts: h.BuiltReverts}
-	var memory float64
-	memory, t.Spread = chooseMemory(observed)
+	memory := chooseMemory(observed)
+	t.Spread, t.Spreads = spreadsOf(observed, memory)
 	t.Rates, t.Lasting = FitRates(t.weigh(observed, memory)), FitRates(t.weigh(lasting, memory))
 
 	var cells, years float64
@@ -43,31 +42,8 @@ func FitTrend(h models.History) Trend {
 	return t
 }
 
-// chooseMemory picks the weight of each interval relative to the next, by how well it would have foretold the
-// past amounts of change: short for a region that is speeding up or slowing down, long for one that only wavers.
-func chooseMemory(intervals []Interval) (memory, spread float64) {
-	const usual = 0.4
-	var pace []float64
-	for _, interval := range intervals {
-		pace = append(pace, math.Log((interval.Cells.Changed()+1)/(interval.Cells.Total()+1)/interval.Years))
-	}
-	misses := func(memory float64) (squares float64) {
-		sum, weight := pace[0], 1.0
-		for _, next := range pace[1:] {
-			squares += (next - sum/weight) * (next - sum/weight)
-			sum, weight = sum*memory+next, weight*memory+1
-		}
-		return squares
-	}
-	memory = usual
-	for _, candidate := range []float64{0.05, 0.7} {
-		if misses(candidate) < misses(memory) {
-			memory = candidate
-		}
-	}
-	// The default counts as one interval, so that two that happen to agree do not promise certainty.
-	return memory, math.Sqrt((misses(memory) + defaultSpread*defaultSpread) / float64(len(pace)))
-}
+// permanent reports whether a class is built land that never reverts.
+func (t Trend) permanent(class int) bool { return t.built.Has(class) && !t.builtReverts }
 
 // weigh discounts older intervals, and counts built land that seemed to revert as having stayed.
 func (t Trend) weigh(intervals []Interval, memory float64) []Interval {
@@ -77,7 +53,7 @@ func (t Trend) weigh(intervals []Interval, memory float64) []Interval {
 		cells := models.NewTable[float64](len(interval.Cells) - 1)
 		for from, row := range interval.Cells {
 			for to, n := range row {
-				if t.built.Has(from) && !t.built.Has(to) && !t.builtReverts {
+				if t.permanent(from) && !t.built.Has(to) {
 					to = from
 				}
 				cells[from][to] += n * weight
