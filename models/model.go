@@ -9,6 +9,17 @@ type Forecast struct {
 	Uncertainty []uint8
 	// Shortfall counts the cells that demand asked for and that found no place.
 	Shortfall Table[int]
+	// Ensemble is nil if the model ran none.
+	Ensemble *Ensemble
+}
+
+// Ensemble holds other ways in which a forecast year might turn out.
+type Ensemble struct {
+	// Gains holds the net hectares that each class has gained since the origin, by run, zone and class number.
+	// Zone 0 is the whole region.
+	Gains [][][]float64
+	// Typical is the map of the run with the middling demand.
+	Typical []uint8
 }
 
 // MaxUncertainty is the stored value of an uncertainty of 1.

@@ -10,6 +10,18 @@ import (
 // Scorer offers the free cells of a window. It runs on many windows at once, and may be asked for a window again.
 type Scorer func(models.Window, *Offers) error
 
+// Lists holds a list of numbers for each transition, as lists[from][to].
+type Lists [][][]int32
+
+// NewLists returns empty lists for a legend of the given length.
+func NewLists(classes int) Lists {
+	lists := make(Lists, classes+1)
+	for from := range lists {
+		lists[from] = make([][]int32, classes+1)
+	}
+	return lists
+}
+
 // Land is a map that is being changed.
 type Land struct {
 	Grid models.Grid
@@ -18,6 +30,9 @@ type Land struct {
 	Scenario      models.Scenario
 	// Seed breaks ties.
 	Seed uint32
+
+	// placed lists the cells that Place has given each transition, in the order in which it chose them.
+	placed Lists
 }
 
 // Free reports whether a cell may still change. None changes twice.
@@ -49,57 +64,55 @@ func (l *Land) Clipped() []uint8 {
 	return cells
 }
 
-// offerBudget is about how many offers are shortlisted at once, unless the quotas themselves need more.
-const offerBudget = 6 << 20
-
 // Place changes cells, best score first, until each quota off the diagonal is met or has no offer left.
 // It counts the quotas down, so what remains in them is the shortfall.
 func (l *Land) Place(quotas models.Table[int], score Scorer) error {
-	for quotas.Changed() > 0 {
-		m := l.openMarket(quotas)
-		if err := l.Grid.EachWindow(func(w models.Window) error { return m.collect(w, score) }); err != nil {
+	if l.placed == nil {
+		l.placed = NewLists(len(quotas) - 1)
+	}
+	for first := true; quotas.Changed() > 0; first = false {
+		m := l.openMarket(shortlistSizes(quotas), first)
+		if err := m.gather(score); err != nil {
 			return err
 		}
-		again := make([]bool, len(quotas))
-		err := models.Parallel(len(quotas), func(from int) error {
-			again[from] = l.settle(m.lists[from], m.targets[from], quotas[from])
-			return nil
-		})
-		if err != nil || !slices.Contains(again, true) {
-			return err
+		again := m.deferred.Load()
+		for from, targets := range m.targets {
+			l.settle(m.lists[from], targets, quotas[from], l.placed[from])
+			// A quota that is still open, although offers for it were dropped, calls for another round.
+			again = again || slices.ContainsFunc(targets, func(to int) bool { return quotas[from][to] > 0 && m.lists[from][to].floor > 0 })
+		}
+		if !again {
+			break
 		}
 	}
 	return nil
 }
 
-func (l *Land) openMarket(quotas models.Table[int]) *market {
-	m := &market{land: l, lists: make([][]shortlist, len(quotas)), targets: make([][]int, len(quotas))}
-	transitions := 0
-	for from, row := range quotas {
-		for to, quota := range row {
-			if quota > 0 && to != from {
-				m.targets[from] = append(m.targets[from], to)
-				transitions++
+// shortlistSizes says how many offers to keep for each transition, so that one round is nearly always enough.
+func shortlistSizes(quotas models.Table[int]) models.Table[int] {
+	const budget = 6 << 20
+	sizes, transitions := models.NewTable[int](len(quotas)-1), 0
+	eachTransition(quotas, func(_, _, _ int) { transitions++ })
+	eachTransition(quotas, func(from, to, quota int) {
+		// At worst, the class's other transitions take all the cells that this one would like best.
+		sizes[from][to] = min(quotas.Lost(from), max(2*quota, budget/transitions))
+	})
+	return sizes
+}
+
+// eachTransition visits the figures off the diagonal that are above zero.
+func eachTransition(table models.Table[int], visit func(from, to, n int)) {
+	for from, row := range table {
+		for to, n := range row {
+			if n > 0 && to != from {
+				visit(from, to, n)
 			}
 		}
 	}
-	for from, targets := range m.targets {
-		m.lists[from] = make([]shortlist, len(quotas))
-		for _, to := range targets {
-			// At worst, the class's other transitions take all the cells that this one would like best.
-			m.lists[from][to].size = min(quotas.Lost(from), max(2*quotas[from][to], offerBudget/transitions))
-		}
-	}
-	return m
 }
 
-// settle takes the offers for one start class in descending order. It reports whether a quota is still open
-// although offers for it were dropped, which calls for another round.
-func (l *Land) settle(lists []shortlist, targets, quotas []int) (again bool) {
-	for _, to := range targets {
-		lists[to].trim()
-		slices.Sort(lists[to].keys)
-	}
+// settle takes the offers for one start class in descending order.
+func (l *Land) settle(lists []shortlist, targets, quotas []int, placed [][]int32) {
 	for {
 		var best key
 		winner := 0
@@ -109,12 +122,38 @@ func (l *Land) settle(lists []shortlist, targets, quotas []int) (again bool) {
 			}
 		}
 		if winner == 0 {
-			return slices.ContainsFunc(targets, func(to int) bool { return quotas[to] > 0 && lists[to].floor > 0 })
+			return
 		}
 		lists[winner].keys = lists[winner].keys[:len(lists[winner].keys)-1]
-		if cell := models.Unhash(uint32(best), l.Seed); l.Free(cell) {
-			l.Cover[cell] = uint8(winner)
+		if cell := l.cellOf(best, winner); l.Free(cell) {
+			l.Cover[cell], placed[winner] = uint8(winner), append(placed[winner], int32(cell))
 			quotas[winner]--
 		}
 	}
+}
+
+// undo frees the cells that a transition was given last, until it holds no more than keep.
+func (l *Land) undo(from, to, keep int) {
+	for _, cell := range l.placed[from][to][keep:] {
+		l.Cover[cell] = uint8(from)
+	}
+	l.placed[from][to] = l.placed[from][to][:keep]
+}
+
+// Rank lists each transition's best free cells, best first, up to the number that sizes gives for it.
+func (l *Land) Rank(sizes models.Table[int], score Scorer) (Lists, error) {
+	m := l.openMarket(sizes, false)
+	if err := m.gather(score); err != nil {
+		return nil, err
+	}
+	ranked := NewLists(len(sizes)-1)
+	for from, lists := range m.lists {
+		for to, list := range lists {
+			ranked[from][to] = make([]int32, 0, len(list.keys))
+			for _, k := range slices.Backward(list.keys) {
+				ranked[from][to] = append(ranked[from][to], int32(l.cellOf(k, to)))
+			}
+		}
+	}
+	return ranked, nil
 }

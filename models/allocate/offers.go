@@ -4,93 +4,60 @@ import (
 	"math"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/landcast-maps/landcast/models"
 )
 
-// A key orders the offers for a transition: the score's bits above the cell's hash, which also breaks ties.
-type key = uint64
-
-// shortlist keeps the best offers for one transition, so that no more than twice its size is ever held or sorted.
-type shortlist struct {
-	keys []key
-	size int
-	// floor is the worst key that can still make the list. It is zero until an offer has been dropped.
-	floor key
-}
-
-func (s *shortlist) add(keys []key) {
-	if s.keys = append(s.keys, keys...); len(s.keys) > 2*s.size {
-		s.trim()
-	}
-}
-
-func (s *shortlist) trim() {
-	if len(s.keys) > s.size {
-		s.floor = nthLargest(s.keys, s.size)
-		s.keys = slices.DeleteFunc(s.keys, func(k key) bool { return k < s.floor })
-	}
-}
-
-// nthLargest finds a key by its rank from 1, fixing a byte at a time from a histogram of the keys still in question.
-func nthLargest(keys []key, n int) key {
-	var found key
-	for shift := 56; shift >= 0; shift -= 8 {
-		var histogram [256]int
-		for _, k := range keys {
-			if k>>shift>>8 == found>>shift>>8 {
-				histogram[uint8(k>>shift)]++
-			}
-		}
-		digit := 255
-		for ; histogram[digit] < n; digit-- {
-			n -= histogram[digit]
-		}
-		found |= key(digit) << shift
-	}
-	return found
-}
-
-// market gathers the offers of all windows.
+// market gathers one round of offers from all windows.
 type market struct {
 	land    *Land
-	mu      sync.Mutex
-	lists   [][]shortlist
 	targets [][]int
+	// weighted is false if the scenario gives every cell a weight of 1.
+	weighted bool
+	mayDefer bool
+	deferred atomic.Bool
+
+	mu    sync.Mutex
+	lists [][]shortlist
 }
 
-// Offers takes one window's scores.
-type Offers struct {
-	market *market
-	lists  [][]shortlist
-}
-
-// Targets lists the classes that cells of a class are still wanted for.
-func (o *Offers) Targets(from int) []int { return o.market.targets[from] }
-
-// Floor is the score below which an offer for a transition is of no use.
-func (o *Offers) Floor(from, to int) float32 {
-	return math.Float32frombits(uint32(o.lists[from][to].floor >> 32))
-}
-
-// Offer scores a free cell for one of its Targets. The score must not be negative.
-func (o *Offers) Offer(cell, to int, score float32) {
-	land := o.market.land
-	weight := land.Scenario.Weight(cell, to)
-	list := &o.lists[land.Origin[cell]][to]
-	if k := key(math.Float32bits(score*weight))<<32 | key(models.Hash(cell, land.Seed)); k >= list.floor && weight > 0 {
-		list.keys = append(list.keys, k)
+func (l *Land) openMarket(sizes models.Table[int], mayDefer bool) *market {
+	m := &market{
+		land: l, targets: make([][]int, len(sizes)), lists: make([][]shortlist, len(sizes)),
+		weighted: l.Scenario.Weighs(), mayDefer: mayDefer,
 	}
+	eachTransition(sizes, func(from, to, size int) {
+		if m.lists[from] == nil {
+			m.lists[from] = make([]shortlist, len(sizes))
+		}
+		m.targets[from], m.lists[from][to].size = append(m.targets[from], to), size
+	})
+	return m
+}
+
+// gather leaves each list with its best offers, in ascending order, whichever order the windows came in.
+func (m *market) gather(score Scorer) error {
+	if err := m.land.Grid.EachWindow(func(w models.Window) error { return m.collect(w, score) }); err != nil {
+		return err
+	}
+	return models.Parallel(len(m.lists), func(from int) error {
+		for _, to := range m.targets[from] {
+			m.lists[from][to].trim()
+			slices.Sort(m.lists[from][to].keys)
+		}
+		return nil
+	})
 }
 
 // collect lets score make one window's offers, and then merges them into the shortlists.
 func (m *market) collect(w models.Window, score Scorer) error {
 	offers := &Offers{m, make([][]shortlist, len(m.lists))}
 	m.mu.Lock()
-	for from, targets := range m.targets {
-		offers.lists[from] = make([]shortlist, len(m.lists))
-		for _, to := range targets {
-			offers.lists[from][to].floor = m.lists[from][to].floor
+	for from, lists := range m.lists {
+		offers.lists[from] = make([]shortlist, len(lists))
+		for _, to := range m.targets[from] {
+			offers.lists[from][to].floor = lists[to].floor
 		}
 	}
 	m.mu.Unlock()
@@ -105,4 +72,41 @@ func (m *market) collect(w models.Window, score Scorer) error {
 		}
 	}
 	return nil
+}
+
+// Offers takes one window's scores.
+type Offers struct {
+	market *market
+	lists  [][]shortlist
+}
+
+// Targets lists the classes that cells of a class are still wanted for.
+func (o *Offers) Targets(from int) []int { return o.market.targets[from] }
+
+// Floor is the score below which an offer for a transition is of no use, whatever the scenario's weight on it.
+func (o *Offers) Floor(from, to int) float32 {
+	const rounding = 1 + 1e-6
+	return math.Float32frombits(uint32(o.lists[from][to].floor>>32)) / (o.market.land.Scenario.MaxWeight(to) * rounding)
+}
+
+// Defer asks whether the scorer may leave out its worst cells for now. If so, it is asked again should they be needed.
+func (o *Offers) Defer() bool {
+	o.market.deferred.Store(o.market.mayDefer)
+	return o.market.mayDefer
+}
+
+// Offer scores a free cell for one of its Targets. The score must not be negative.
+func (o *Offers) Offer(cell, to int, score float32) {
+	land := o.market.land
+	if o.market.weighted {
+		weight := land.Scenario.Weight(cell, to)
+		if weight == 0 {
+			return
+		}
+		score *= weight
+	}
+	list := &o.lists[land.Origin[cell]][to]
+	if k := land.keyOf(cell, to, score); k >= list.floor {
+		list.keys = append(list.keys, k)
+	}
 }

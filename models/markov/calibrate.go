@@ -2,17 +2,12 @@ package markov
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/landcast-maps/landcast/models"
 	"github.com/landcast-maps/landcast/models/features"
 )
-
-// Neighbourhood is a distance-weighted window: a blend of three nested squares, so that near cells count most.
-type Neighbourhood struct {
-	Sides   [3]int     `json:"sides"`
-	Weights [3]float32 `json:"weights"`
-}
 
 // candidates lists the neighbourhoods to try. The first wins ties, as where there was no change to learn from.
 func candidates() []Neighbourhood {
@@ -29,51 +24,66 @@ func candidates() []Neighbourhood {
 var candidateSides = []int{3, 5, 7, 15, 31, 63}
 
 // calibrate picks the neighbourhood that would have placed most of the last interval's change rightly.
-func calibrate(h models.History) (Neighbourhood, error) {
-	past, after := h.HoldOut()
-	before, classes := past.Newest(), len(h.Legend)
-	counts := models.CrossTabulate(before.Cells, after.Cells, classes)
-	perClass := min(10_000, 1_000_000/(classes*classes))
-	sample := features.Draw(before.Cells, after.Cells, features.Chances(counts, perClass, 4*perClass), 1)
+// It also measures how closely that change kept to the top of its ranking, as allocate.Patching's Focus.
+func calibrate(h models.History) (best Neighbourhood, focus float64, err error) {
+	r, err := newReplay(h)
+	if err != nil {
+		return best, 0, err
+	}
+	all := candidates()
+	hits := make([]float64, len(all))
+	err = models.Parallel(len(all), func(i int) error {
+		hits[i] = r.hits(all[i], 1)
+		return nil
+	})
+	top := slices.Max(hits)
+	best = all[slices.Index(hits, top)]
+	// Past these bounds, patches would start only in the very best cells, or rather in worse ones than in better.
+	const sharpest, flattest = 0.2, 1
+	return best, min(max(math.Log((r.hits(best, seedDepth)+1)/(top+1))/math.Log(seedDepth), sharpest), flattest), err
+}
 
+// replay is a sample of the last interval, with each class's shares around its cells at the start.
+type replay struct {
+	features.Sample
+	after  []uint8
+	counts models.Table[int]
+	// rows lists the sample's rows by start class, and shares has a column for each class and candidate side.
+	rows   [][]int
+	shares [][]float32
+}
+
+func newReplay(h models.History) (r *replay, err error) {
+	past, after := h.HoldOut()
+	before, classes := past.Newest().Cells, len(h.Legend)
+	r = &replay{after: after.Cells, counts: models.CrossTabulate(before, after.Cells, classes), rows: make([][]int, classes+1)}
+	perClass := min(10_000, 1_000_000/(classes*classes))
+	r.Sample = features.Draw(before, after.Cells, features.Chances(r.counts, perClass, 4*perClass), 1)
+	for row, cell := range r.Cells {
+		r.rows[before[cell]] = append(r.rows[before[cell]], row)
+	}
 	var shares []features.Feature
 	for to := 1; to <= classes; to++ {
 		for _, side := range candidateSides {
 			shares = append(shares, features.Feature{Kind: features.Share, Subject: features.Subject{Is: models.Classes(to)}, Side: side})
 		}
 	}
-	columns, err := features.SceneAt(past).Table(sample.Cells, shares)
-	if err != nil {
-		return Neighbourhood{}, err
-	}
-	rows := make([][]int, classes+1)
-	for row, cell := range sample.Cells {
-		rows[before.Cells[cell]] = append(rows[before.Cells[cell]], row)
-	}
+	r.shares, err = features.SceneAt(past).Table(r.Cells, shares)
+	return r, err
+}
 
-	all := candidates()
-	hits := make([]float64, len(all))
-	err = models.Parallel(len(all), func(c int) error {
-		for from, row := range counts {
-			for to, quota := range row {
-				// Minor transitions cannot sway the choice, and there may be hundreds.
-				if to == from || quota*500 <= counts.Changed() {
-					continue
-				}
-				trials := make([]trial, len(rows[from]))
-				for i, r := range rows[from] {
-					cell := sample.Cells[r]
-					trials[i] = trial{weight: sample.Weights[r], hit: int(after.Cells[cell]) == to}
-					for ring, side := range all[c].Sides {
-						trials[i].score += all[c].Weights[ring] * columns[(to-1)*len(candidateSides)+slices.Index(candidateSides, side)][r]
-					}
-				}
-				hits[c] += hitsWithin(trials, float64(quota))
+// hits estimates how many of the changed cells lay among the best for their transition, down to depth times its size.
+func (r *replay) hits(n Neighbourhood, depth int) (hits float64) {
+	changed := r.counts.Changed()
+	for from, row := range r.counts {
+		for to, cells := range row {
+			// Minor transitions cannot sway the choice, and there may be hundreds.
+			if to != from && cells*500 > changed {
+				hits += hitsWithin(r.trials(n, from, to), float64(depth*cells))
 			}
 		}
-		return nil
-	})
-	return all[slices.Index(hits, slices.Max(hits))], err
+	}
+	return hits
 }
 
 // trial is a sampled cell, scored for one transition.
@@ -82,16 +92,33 @@ type trial struct {
 	hit           bool
 }
 
-// hitsWithin estimates the hits among the quota's worth of best cells. Cells that score nothing are no better than chance.
-func hitsWithin(trials []trial, quota float64) (hits float64) {
-	trials = slices.DeleteFunc(trials, func(t trial) bool { return t.score == 0 })
+// trials scores a transition's cells. It leaves out those that score nothing, which are no better than chance.
+func (r *replay) trials(n Neighbourhood, from, to int) (trials []trial) {
+	var rings [len(n.Sides)][]float32
+	for ring, side := range n.Sides {
+		rings[ring] = r.shares[(to-1)*len(candidateSides)+slices.Index(candidateSides, side)]
+	}
+	for _, row := range r.rows[from] {
+		var score float32
+		for ring, shares := range rings {
+			score += n.Weights[ring] * shares[row]
+		}
+		if score > 0 {
+			trials = append(trials, trial{score, r.Weights[row], int(r.after[r.Cells[row]]) == to})
+		}
+	}
+	return trials
+}
+
+// hitsWithin estimates the hits among so many of the best cells.
+func hitsWithin(trials []trial, cells float64) (hits float64) {
 	slices.SortFunc(trials, func(a, b trial) int { return cmp.Compare(b.score, a.score) })
 	for _, t := range trials {
-		taken := min(float64(t.weight), quota)
+		taken := min(float64(t.weight), cells)
 		if t.hit {
 			hits += taken
 		}
-		if quota -= taken; quota == 0 {
+		if cells -= taken; cells == 0 {
 			break
 		}
 	}

@@ -3,12 +3,9 @@
 package markov
 
 import (
-	"sync"
-
 	"github.com/landcast-maps/landcast/models"
 	"github.com/landcast-maps/landcast/models/allocate"
 	"github.com/landcast-maps/landcast/models/demand"
-	"github.com/landcast-maps/landcast/models/features"
 )
 
 // stepYears is how often neighbourhoods are brought up to date.
@@ -19,12 +16,14 @@ type Model struct {
 	history       models.History
 	Trend         demand.Trend
 	Neighbourhood Neighbourhood
+	// patching lacks its seeds, which depend on the scenario.
+	patching allocate.Patching
 }
 
-// Fit calibrates the automaton on the last interval of a history of two maps or more.
+// Fit calibrates the automaton and its ensemble on the last interval of a history of two maps or more.
 func Fit(h models.History, trend demand.Trend) (*Model, error) {
-	neighbourhood, err := calibrate(h)
-	return &Model{h, trend, neighbourhood}, err
+	neighbourhood, focus, err := calibrate(h)
+	return &Model{h, trend, neighbourhood, allocate.Patching{Sizes: patchSizes(h), Depth: seedDepth, Focus: focus}}, err
 }
 
 // Forecast implements models.Forecaster.
@@ -33,48 +32,13 @@ func (m *Model) Forecast(years []int, scenario models.Scenario, emit func(models
 	if err != nil {
 		return err
 	}
-	return allocate.Simulate(plan, years, stepYears, m.scorer, emit)
-}
-
-type scratch struct {
-	free           [256][]models.Spot
-	scores, shares [models.Side * models.Side]float32
-}
-
-var scratches = sync.Pool{New: func() any { return new(scratch) }}
-
-func (m *Model) scorer(step allocate.Step) allocate.Scorer {
-	scene := &features.Scene{Grid: step.Grid, Now: step.Cover}
-	return func(w models.Window, offers *allocate.Offers) error {
-		s := scratches.Get().(*scratch)
-		defer scratches.Put(s)
-		view := scene.View(w)
-		defer view.Close()
-		step.FreeSpots(w, &s.free)
-		for from := range step.Quotas {
-			spots := s.free[from]
-			for _, to := range offers.Targets(from) {
-				target := features.Subject{Is: models.Classes(to)}
-				if len(spots) == 0 || !view.Sees(target) && offers.Floor(from, to) > 0 {
-					continue
-				}
-				m.Neighbourhood.score(view, target, spots, s)
-				for i, spot := range spots {
-					offers.Offer(w.Cell(spot), to, s.scores[i])
-				}
-			}
-		}
-		return nil
+	e, err := m.newEnsemble(plan, years[len(years)-1])
+	if err != nil {
+		return err
 	}
-}
-
-func (n Neighbourhood) score(view *features.View, target features.Subject, spots []models.Spot, s *scratch) {
-	scores := s.scores[:len(spots)]
-	clear(scores)
-	for ring, side := range n.Sides {
-		view.Shares(target, side, spots, s.shares[:])
-		for i := range scores {
-			scores[i] += n.Weights[ring] * s.shares[i]
-		}
-	}
+	scorer := func(step allocate.Step) allocate.Scorer { return m.Neighbourhood.scorer(step.Land) }
+	return allocate.Simulate(plan, years, stepYears, scorer, func(forecast models.Forecast) error {
+		e.assess(&forecast)
+		return emit(forecast)
+	})
 }

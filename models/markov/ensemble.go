@@ -1,0 +1,141 @@
+package markov
+
+import (
+	"math"
+	"math/rand/v2"
+	"runtime"
+	"slices"
+	"sync"
+
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/landcast-maps/landcast/models"
+	"github.com/landcast-maps/landcast/models/allocate"
+	"github.com/landcast-maps/landcast/models/demand"
+	"github.com/landcast-maps/landcast/models/patches"
+)
+
+// Runs is the size of the ensemble. It divides models.MaxUncertainty.
+const Runs = 25
+
+// seedDepth is how far down the ranking a patch may start, as a multiple of its transition's quota.
+const seedDepth = 16
+
+// patchSizes lists the sizes in which each transition came in the last interval.
+func patchSizes(h models.History) allocate.Lists {
+	before, after := h.Maps[len(h.Maps)-2].Cells, h.Newest().Cells
+	sizes, parts := allocate.NewLists(len(h.Legend)), map[[2]uint8]int32{}
+	for _, patch := range ChangedPatches(h.Grid, before, after) {
+		clear(parts)
+		patch.Each(func(cell int) { parts[[2]uint8{before[cell], after[cell]}]++ })
+		for change, cells := range parts {
+			sizes[change[0]][change[1]] = append(sizes[change[0]][change[1]], cells)
+		}
+	}
+	return sizes
+}
+
+// ChangedPatches finds the patches of the cells that are valid on both maps, and differ.
+func ChangedPatches(grid models.Grid, before, after []uint8) []patches.Patch {
+	changed := make([]uint8, len(before))
+	grid.EachDifference(before, after, func(cell int, _ float64) { changed[cell] = min(before[cell], after[cell], 1) })
+	return patches.Find(grid, changed, models.Classes(1))
+}
+
+// ensemble holds the runs of one plan. Each has its own demand, and grows it in patches.
+type ensemble struct {
+	plan     *demand.Plan
+	zones    models.Zones
+	patching allocate.Patching
+	factors  []models.Table[float64]
+}
+
+func (m *Model) newEnsemble(plan *demand.Plan, lastYear int) (e *ensemble, err error) {
+	e = &ensemble{plan, m.history.Zones, m.patching, demandFactors(plan.Trend)}
+	land := &allocate.Land{Grid: plan.Grid, Origin: plan.Start.Cells, Cover: plan.Start.Context, Scenario: plan.Scenario}
+	e.patching.Seeds, err = land.Rank(seedCounts(plan.Quotas(float64(lastYear)), plan.Grid.Len()), m.Neighbourhood.scorer(land))
+	return e, err
+}
+
+// seedCounts says how many cells to rank for each transition. Where much land changes, memory limits the depth.
+func seedCounts(quotas models.Table[int], cells int) models.Table[int] {
+	const spare, leastBudget = 200, 2 << 20
+	depth := min(max(max(cells/4, leastBudget)/max(quotas.Changed(), 1), 1), seedDepth)
+	for _, row := range quotas {
+		for to, quota := range row {
+			row[to] = min(quota, 1)*spare + depth*quota
+		}
+	}
+	return quotas
+}
+
+// demandFactors gives each run a log-normal factor with a mean of 1 for each transition: one part that all share,
+// and one of its own. Each part takes every one of Runs evenly spaced quantiles once, so that few runs span it well.
+func demandFactors(trend demand.Trend) []models.Table[float64] {
+	factor := func(rank int, spread float64) float64 {
+		return math.Exp(spread*distuv.UnitNormal.Quantile((float64(rank)+0.5)/Runs) - spread*spread/2)
+	}
+	factors := make([]models.Table[float64], Runs)
+	for run := range factors {
+		factors[run] = models.NewTable[float64](len(trend.Spreads) - 1)
+	}
+	random := rand.New(rand.NewPCG(0, 0))
+	for from, row := range trend.Spreads {
+		for to, spread := range row {
+			own := math.Sqrt(max(spread*spread-trend.Spread*trend.Spread, 0))
+			for run, rank := range random.Perm(Runs) {
+				factors[run][from][to] = factor(run, trend.Spread) * factor(rank, own)
+			}
+		}
+	}
+	return factors
+}
+
+// assess runs the ensemble to a forecast's year, and sets its uncertainty to the share of the runs that disagree with it.
+func (e *ensemble) assess(f *models.Forecast) {
+	f.Uncertainty, f.Ensemble = make([]uint8, len(f.Cells)), &models.Ensemble{Gains: make([][][]float64, Runs)}
+	for cell, class := range f.Cells {
+		if class == 0 {
+			f.Uncertainty[cell] = math.MaxUint8
+		}
+	}
+	var mu sync.Mutex
+	var group sync.WaitGroup
+	// Each worker holds a whole map, so there are few.
+	workers := min(runtime.GOMAXPROCS(0), 4)
+	for worker := range workers {
+		group.Go(func() {
+			cells := make([]uint8, len(f.Cells))
+			for run := worker; run < Runs; run += workers {
+				f.Ensemble.Gains[run] = e.run(run, f.Year, cells)
+				if run == Runs/2 {
+					f.Ensemble.Typical = slices.Clone(cells)
+				}
+				mu.Lock()
+				e.plan.Grid.EachDifference(cells, f.Cells, func(cell int, _ float64) { f.Uncertainty[cell] += models.MaxUncertainty / Runs })
+				mu.Unlock()
+			}
+		})
+	}
+	group.Wait()
+}
+
+// run draws one run's map of a year into cells, and returns the net hectares that each class gains, by zone.
+func (e *ensemble) run(run, year int, cells []uint8) [][]float64 {
+	origin := e.plan.Start.Cells
+	copy(cells, origin)
+	land := &allocate.Land{Grid: e.plan.Grid, Origin: origin, Cover: cells, Scenario: e.plan.Scenario}
+	land.Grow(e.plan.Varied(e.factors[run]).Quotas(float64(year)), e.patching, rand.New(rand.NewPCG(uint64(run), 1)))
+
+	gains := make([][]float64, len(e.zones.Names)+1)
+	for zone := range gains {
+		gains[zone] = make([]float64, len(e.plan.Legend)+1)
+	}
+	e.plan.Grid.EachDifference(origin, cells, func(cell int, hectares float64) {
+		for _, zone := range e.zones.Holding(cell) {
+			gains[zone][origin[cell]] -= hectares
+			gains[zone][cells[cell]] += hectares
+		}
+	})
+	return gains
+}
