@@ -23,9 +23,15 @@ func under(id string, scenario models.Scenario) string {
 
 // forecast publishes a model's maps of every forecast year, under every scenario.
 func (j *job) forecast(name string, model models.Forecaster) error {
+	trend := map[int][]uint8{}
 	for _, scenario := range j.scenarios() {
 		err := model.Forecast(j.spec.Forecast, scenario, func(f models.Forecast) error {
 			j.writeForecast(name, scenario, f)
+			if scenario.Name != "" {
+				j.writeDifference(name, scenario, f, trend[f.Year])
+			} else if len(j.region.Scenarios) > 0 {
+				trend[f.Year] = f.Cells
+			}
 			return j.ctx.Err()
 		})
 		if err != nil {
@@ -38,23 +44,47 @@ func (j *job) forecast(name string, model models.Forecaster) error {
 func (j *job) writeForecast(name string, scenario models.Scenario, f models.Forecast) {
 	areas := j.areasOf(f.Cells)
 	areas.Year, areas.Model, areas.Scenario = f.Year, name, scenario.Name
+	areas.Ranges = j.rangesOf(f.Ensemble, j.history)
 	transitions := j.transitionsOf(j.history.Start(), models.Map{Year: f.Year, Cells: f.Cells})
 	transitions.Model, transitions.Scenario = name, scenario.Name
 	j.metrics.Areas, j.metrics.Transitions = append(j.metrics.Areas, areas), append(j.metrics.Transitions, transitions)
 
 	id := fmt.Sprintf("%s-%d", name, f.Year)
-	if lacking := f.Shortfall.Changed(); lacking > 0 {
-		j.note("%s: %d cells of the demand found no land that may change.", under(id, scenario), lacking)
-	}
-	asset := catalog.Asset{
-		Title: fmt.Sprintf("%s forecast %d", metrics.Titles[name], f.Year), Topic: catalog.Forecast,
-		Year: f.Year, Since: j.history.Origin(), Model: name, Scenario: scenario.Name, Verdict: j.metrics.Verdict(name),
-	}
+	j.noteShortfall(under(id, scenario), f.Shortfall)
+	asset := j.forecastAsset(name, scenario, f.Year)
 	j.writeClasses(under(id, scenario), asset, j.history.Legend, f.Cells)
 	if f.Uncertainty != nil {
 		asset.Title, asset.Kind, asset.Topic = asset.Title+": uncertainty", styles.Uncertainty, catalog.Trust
 		writeNumbers(j, under(id+"-uncertainty", scenario), asset, f.Uncertainty, 1.0/models.MaxUncertainty, 0)
 	}
+}
+
+func (j *job) noteShortfall(id string, shortfall models.Table[int]) {
+	var lacks []string
+	for from, row := range shortfall {
+		for to, cells := range row {
+			if legend := j.history.Legend; cells > 0 {
+				lacks = append(lacks, fmt.Sprintf("%d from %s to %s", cells, legend.Class(from).Name, legend.Class(to).Name))
+			}
+		}
+	}
+	if lacks != nil {
+		j.note("%s: some cells of the demand found no land that may change: %s.", id, strings.Join(lacks, ", "))
+	}
+}
+
+func (j *job) forecastAsset(name string, scenario models.Scenario, year int) catalog.Asset {
+	asset := catalog.Asset{
+		Title: fmt.Sprintf("%s forecast %d", metrics.Titles[name], year), Topic: catalog.Forecast,
+		Year: year, Since: j.history.Origin(), Model: name, Scenario: scenario.Name, Verdict: j.metrics.Verdict(name),
+	}
+	if scenario.Name != "" {
+		asset.Title += ", " + scenario.Title
+	}
+	if name == metrics.Markov {
+		asset.Description = ignoredDrivers(scenario)
+	}
+	return asset
 }
 
 // chooseForecast lists the better model's layers a second time, as the forecast to use.

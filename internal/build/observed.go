@@ -34,6 +34,9 @@ func (j *job) observe() error {
 	default:
 		j.trend = demand.FitTrend(h)
 		j.metrics.Audit = audit.Of(h, j.trend, slices.Max(j.spec.Forecast))
+		if err := j.openScenarios(); err != nil {
+			return err
+		}
 	}
 	return j.publishImagery()
 }

@@ -44,6 +44,7 @@ func (j *job) writeTables() error {
 		j.writers.Wait(),
 		j.writeCSV("areas", "Hectares by class and year", areas),
 		j.writeCSV("transitions", "Transitions between classes", transitions),
+		j.writeScenarioTable(),
 		j.writeJSON("metrics", "All figures and scores", m),
 	)
 }

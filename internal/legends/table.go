@@ -1,8 +1,6 @@
 package legends
 
 import (
-	"bytes"
-	"encoding/csv"
 	"errors"
 	"fmt"
 	"image/color"
@@ -33,18 +31,7 @@ var headings = map[string][]string{
 var ErrNoHeader = errors.New("no row names the columns. Begin with a row such as: code,name,color")
 
 func parseCSV(content []byte) (Legend, error) {
-	failure := ErrNoHeader
-	for _, comma := range ",;\t|" {
-		reader := csv.NewReader(bytes.NewReader(content))
-		reader.Comma, reader.FieldsPerRecord, reader.TrimLeadingSpace = comma, -1, comma != '\t'
-		rows, err := reader.ReadAll()
-		if err != nil {
-			failure = err
-		} else if legend, err := FromTable(rows); !errors.Is(err, ErrNoHeader) {
-			return legend, err
-		}
-	}
-	return nil, failure
+	return text.ParseCSV(content, ErrNoHeader, func(rows [][]string, _ rune) (Legend, error) { return FromTable(rows) })
 }
 
 // FromTable reads the rows below the first one that names a column of codes, and one of names or colours.

@@ -7,7 +7,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/landcast-maps/landcast/internal/text"
 	"github.com/landcast-maps/landcast/models"
+	"github.com/landcast-maps/landcast/models/demand"
 	"github.com/landcast-maps/landcast/styles"
 )
 
@@ -63,7 +65,7 @@ func (r *Region) loadScenarios() error {
 			key  string
 			load func() error
 		}{
-			{"forbid", s.forbid}, {"rates", s.rates}, {"area_ha", s.areas},
+			{"forbid", s.forbid}, {"rates", s.rates}, {"area_ha", s.areas}, {"matrix", s.matrix},
 			{"protect", s.protect}, {"incentives", s.incentives}, {"drivers", s.drivers},
 		} {
 			if err := part.load(); err != nil {
@@ -71,6 +73,20 @@ func (r *Region) loadScenarios() error {
 			}
 		}
 		r.Scenarios = append(r.Scenarios, s.scenario)
+	}
+	return nil
+}
+
+// CheckScenarios refuses a scenario that cannot be met under a trend.
+func (r *Region) CheckScenarios(trend demand.Trend) error {
+	for _, scenario := range r.Scenarios {
+		plan, err := demand.NewPlan(r.History, trend, scenario)
+		if err == nil {
+			err = plan.Check(r.Forecast)
+		}
+		if err != nil {
+			return r.problem("scenarios."+scenario.Name, err)
+		}
 	}
 	return nil
 }
@@ -128,6 +144,19 @@ func (s *scenarioLoader) areas() error {
 	return nil
 }
 
+func (s *scenarioLoader) matrix() error {
+	spec := s.spec.Matrix
+	if spec == nil {
+		return nil
+	}
+	if !(spec.Years >= 1 && spec.Years <= maxHorizon) {
+		return fmt.Errorf("say how many years its changes take, from 1 to %d, as in { path = %q, years = 10 }", maxHorizon, spec.Path)
+	}
+	chances, err := s.readMatrix(spec.Path)
+	s.scenario.Matrix = &models.Matrix{Years: spec.Years, Chances: chances}
+	return err
+}
+
 func (s *scenarioLoader) protect() error {
 	for _, source := range s.spec.Protect {
 		zone, err := s.zone(source)
@@ -161,16 +190,32 @@ func (s *scenarioLoader) drivers() error {
 	for _, name := range inOrder(s.Spec, "scenarios."+s.scenario.Name+".drivers", s.spec.Drivers) {
 		original, ok := s.Drivers[name]
 		if !ok {
-			return fmt.Errorf("there is no driver %q to replace. [drivers] has %v", name, inOrder(s.Spec, "drivers", s.Drivers))
+			return fmt.Errorf("[drivers] has no %q to replace. %s", name, text.Suggest(name, inOrder(s.Spec, "drivers", s.Drivers)))
 		}
 		spec := s.spec.Drivers[name]
+		if len(spec.Years) > 0 {
+			return fmt.Errorf("%s: give one path, and no years. It holds for the whole forecast", name)
+		}
 		spec.Kind = cmp.Or(spec.Kind, original.Kind)
 		drivers, err := s.loadDriver(name, spec)
 		if err != nil {
 			return err
 		}
-		s.scenario.Drivers = append(s.scenario.Drivers, drivers...)
+		for _, driver := range drivers {
+			if err := s.replace(driver); err != nil {
+				return fmt.Errorf("%s: %w", name, err)
+			}
+		}
 	}
+	return nil
+}
+
+// replace adds one plane of a driver, which must be like the one that the models learnt from.
+func (s *scenarioLoader) replace(driver models.Driver) error {
+	if !slices.ContainsFunc(s.History.Drivers, func(d models.Driver) bool { return d.Name == driver.Name && d.Kind == driver.Kind }) {
+		return errors.New("the new file must be like the one in [drivers]: shapes for shapes, a raster for a raster, with the same kind and bands")
+	}
+	s.scenario.Drivers = append(s.scenario.Drivers, driver)
 	return nil
 }
 
@@ -201,15 +246,18 @@ func (s *scenarioLoader) classOrAny(name string) (models.ClassSet, error) {
 }
 
 func (s *scenarioLoader) classNumber(name string) (int, error) {
-	legend := s.History.Legend
-	if class := legend.Number(name); class != 0 {
+	if class := s.History.Legend.Number(name); class != 0 {
 		return class, nil
 	}
+	return 0, unknownClass(name, s.History.Legend)
+}
+
+func unknownClass(name string, legend models.Legend) error {
 	names := make([]string, len(legend))
 	for i, class := range legend {
 		names[i] = class.Name
 	}
-	return 0, fmt.Errorf("there is no class %q. Choose from %v", name, names)
+	return fmt.Errorf("there is no class %q. %s", name, text.Suggest(name, names))
 }
 
 func checkTimes(times *float64) error {
