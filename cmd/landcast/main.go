@@ -34,6 +34,8 @@ func rootCommand() *cobra.Command {
 	}
 	root.SetOut(os.Stdout)
 	root.AddCommand(demoCommand())
+	root.AddCommand(initCommand())
+	root.AddCommand(checkCommand())
 	root.AddCommand(buildCommand())
 	root.AddCommand(serveCommand())
 	return root

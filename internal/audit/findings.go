@@ -88,7 +88,7 @@ func (f findings) flicker() []string {
 	}
 	legend, worst := f.history.Legend, f.Flicker[0].Classes
 	return []string{text.Sprintf("%.0f%% of the change is flicker, which the next map undoes; most is between %s and %s. "+
-		"Compounding the last interval would change %.0f ha by %s. The trend does not compound flicker, and changes %.0f ha.",
+		"Compounding the last interval would change %.0f ha by %s. The trend, which does not compound flicker, changes %.0f ha.",
 		min(total, 100), legend[worst[0]].Title, legend[worst[1]].Title, f.Demand.RawHectares, text.Years(f.Demand.Year), f.Demand.Hectares)}
 }
 

@@ -26,7 +26,7 @@ func (s *Spec) settle() (problems []error) {
 		problems = append(problems, s.problem(key, fmt.Errorf(format, args...)))
 	}
 	if folder, err := filepath.Abs(filepath.Dir(s.Path)); err == nil && s.Name == "" {
-		s.Name, s.Title = defaultName(filepath.Base(folder)), cmp.Or(s.Title, filepath.Base(folder))
+		s.Name, s.Title = DefaultName(filepath.Base(folder)), cmp.Or(s.Title, filepath.Base(folder))
 	}
 	if !idPattern.MatchString(s.Name) || s.Name == "files" {
 		complain("name", `%q cannot be the id in URLs. Use letters, digits, - and _ (but not "files"), and put the full name in title`, s.Name)
@@ -60,8 +60,8 @@ func (s *Spec) settle() (problems []error) {
 	return problems
 }
 
-// defaultName makes an id of a folder's name, whatever that is.
-func defaultName(folder string) string {
+// DefaultName makes an id of a folder's name, whatever that is.
+func DefaultName(folder string) string {
 	name := slug.Make(folder)
 	if name = name[:min(len(name), 64)]; name == "" || name == "files" {
 		return "region"

@@ -1,0 +1,204 @@
+package scaffold
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/google/renameio/v2"
+
+	"github.com/landcast-maps/landcast/internal/legends"
+	"github.com/landcast-maps/landcast/internal/region"
+	"github.com/landcast-maps/landcast/internal/remote"
+)
+
+// Options says where to write a region file, and settles what its maps leave in doubt.
+type Options struct {
+	Out string
+	// Force allows a file at Out to be replaced.
+	Force bool
+	// Years holds a year for each map, in the order given, or is nil.
+	Years []int
+	// Legend is a known legend's name or a file. Field holds the classes of polygons. Either may be empty.
+	Legend, Field string
+	// Ask puts a question to the user. It is nil if there is nobody to ask.
+	Ask func(question string) (string, error)
+}
+
+func (o Options) ask(doubt, question, wayOut string) (string, error) {
+	if o.Ask == nil {
+		return "", fmt.Errorf("%s. %s", doubt, wayOut)
+	}
+	return o.Ask(doubt + ". " + question)
+}
+
+// CheckOut refuses to go on if that would replace a region file unasked.
+func (o Options) CheckOut() error {
+	if _, err := os.Stat(o.Out); !o.Force && !errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("%s is already there. Replace it with --force, or name another with --out", o.Out)
+	}
+	return nil
+}
+
+// Save writes a region file, named after its folder unless it has a name.
+func (o Options) Save(file File) error {
+	folder, err := filepath.Abs(filepath.Dir(o.Out))
+	if err != nil {
+		return err
+	}
+	file.Name, file.Title = cmp.Or(file.Name, region.DefaultName(filepath.Base(folder))), cmp.Or(file.Title, filepath.Base(folder))
+	if err := os.MkdirAll(folder, 0o777); err != nil {
+		return err
+	}
+	return renameio.WriteFile(o.Out, []byte(file.Text()), 0o666)
+}
+
+// Relative returns how the region file names a path that was given on the command line.
+func (o Options) Relative(path string) string {
+	folder, folderErr := filepath.Abs(filepath.Dir(o.Out))
+	whole, pathErr := filepath.Abs(path)
+	if remote.Is(path) || folderErr != nil || pathErr != nil {
+		return path
+	}
+	if relative, err := filepath.Rel(folder, whole); err == nil && !strings.HasPrefix(relative, "../../") {
+		return relative
+	}
+	return whole
+}
+
+// draft is a region file that is being worked out.
+type draft struct {
+	File
+	options Options
+}
+
+// FromFiles writes the region file for some maps, among which may be drivers and a legend, and proves it by loading
+// it. If that fails the file is still written, with no classes, and the error speaks of its lines.
+func FromFiles(paths []string, options Options) (File, error) {
+	if err := options.CheckOut(); err != nil {
+		return File{}, err
+	}
+	d := &draft{options: options}
+	d.Legend, d.Maps, d.Drivers = options.Legend, map[string]region.Source{}, map[string]region.DriverSpec{}
+	found, err := d.survey(paths)
+	if err != nil {
+		return File{}, err
+	}
+	if err := options.date(found); err != nil {
+		return File{}, err
+	}
+	slices.SortFunc(found, func(a, b *candidate) int { return cmp.Compare(a.year, b.year) })
+	if err := d.addMaps(found); err != nil {
+		return File{}, err
+	}
+	d.chooseForecast(found)
+	d.relativise()
+	if err := d.addClasses(found[len(found)-1].about); err != nil {
+		return File{}, fmt.Errorf("%s does not build yet:\n%w", options.Out, err)
+	}
+	return d.File, options.Save(d.File)
+}
+
+func (d *draft) addMaps(found []*candidate) (err error) {
+	for _, c := range found {
+		if c.shapes {
+			if c.source.Field, err = d.options.chooseField(c.source.Path); err != nil {
+				return err
+			}
+		}
+		d.Maps[strconv.Itoa(c.year)] = c.source
+	}
+	if newest := found[len(found)-1]; newest.shapes {
+		d.Grid.Cell, err = chooseCell(newest.source.Path)
+	}
+	return err
+}
+
+// chooseForecast looks one and two intervals ahead. A single year's change is mostly noise, so none is under five years.
+func (d *draft) chooseForecast(found []*candidate) {
+	const least = 5
+	if len(found) < 2 {
+		return
+	}
+	newest := found[len(found)-1].year
+	interval := newest - found[len(found)-2].year
+	step := min(max(interval, least), 50)
+	d.Forecast = []int{newest + step, newest + 2*step}
+	if interval < least && newest-found[0].year >= 2*least {
+		d.Horizon = least
+	}
+}
+
+func (d *draft) relativise() {
+	for year, source := range d.Maps {
+		source.Path = d.options.Relative(source.Path)
+		d.Maps[year] = source
+	}
+	for name, driver := range d.Drivers {
+		driver.Path = d.options.Relative(driver.Path)
+		d.Drivers[name] = driver
+	}
+	for i, path := range d.Unused {
+		d.Unused[i] = d.options.Relative(path)
+	}
+	if legends.IsFile(d.Legend) {
+		d.Legend = d.options.Relative(d.Legend)
+	}
+}
+
+// addClasses spells out the classes that a build would find, under the legend that the maps' names point to.
+func (d *draft) addClasses(about string) error {
+	guessed := d.Legend == ""
+	if guessed {
+		d.Legend = legends.Recognise(about)
+	}
+	err := d.load()
+	if errors.Is(err, region.ErrHiddenClass) {
+		for year, source := range d.Maps {
+			source.NoData = "none"
+			d.Maps[year] = source
+		}
+		err = d.load()
+	}
+	if err == nil && guessed && !d.fitsLegend() {
+		d.Legend = ""
+		err = d.load()
+	}
+	return err
+}
+
+func (d *draft) load() error {
+	d.Classes, d.Ignore = nil, nil
+	if err := d.options.Save(d.File); err != nil {
+		return err
+	}
+	spec, err := region.Read(d.options.Out)
+	if err != nil {
+		return err
+	}
+	loaded, err := spec.Load()
+	if err != nil {
+		return err
+	}
+	d.Classes, d.Codes, d.Ignore = loaded.History.Legend, loaded.Codes, loaded.Ignored
+	return loaded.Close()
+}
+
+// fitsLegend is false for maps that bear a product's name, but were regrouped into codes of their own.
+func (d *draft) fitsLegend() bool {
+	if d.Legend == "" {
+		return true
+	}
+	legend, _ := legends.Open(d.Legend) // it has just been loaded
+	codes := slices.Concat(d.Codes...)
+	known := slices.DeleteFunc(slices.Clone(codes), func(code region.Code) bool { return legend[legends.Key(string(code))].Title == "" })
+	// CORINE's rasters count their classes from 1, as regrouped maps do, but seldom hold each of the first few alone.
+	counted := codes[0] == "1" && codes[len(codes)-1] == region.Code(strconv.Itoa(len(codes))) && len(codes) > 2 && len(codes) < 20
+	return 10*len(known) >= 8*len(codes) && !counted
+}

@@ -1,0 +1,123 @@
+package scaffold
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/landcast-maps/landcast/internal/region"
+	"github.com/landcast-maps/landcast/models"
+)
+
+// writer lays out TOML as a person would, with remarks and short forms, which no encoder does.
+type writer struct{ strings.Builder }
+
+func (w *writer) line(text string) { w.WriteString(text + "\n") }
+
+// set writes a key, unless its value is empty.
+func (w *writer) set(key string, value any, remark string) {
+	for _, field := range fields(key, value) {
+		w.remarked(field, remark)
+	}
+}
+
+func (w *writer) setOrShow(key string, value any, example, remark string) {
+	if w.set(key, value, remark); literal(value) == "" {
+		w.remarked("# "+key+" = "+example, remark)
+	}
+}
+
+func (w *writer) remarked(text, remark string) {
+	if remark != "" {
+		text = fmt.Sprintf("%-34s # %s", text, remark)
+	}
+	w.line(text)
+}
+
+// table holds the fields of an inline table.
+type table []string
+
+var bareKey = regexp.MustCompile(`^[\w-]+$`)
+
+// fields writes key = value for each pair of arguments whose value is not empty.
+func fields(pairs ...any) (written []string) {
+	for pair := range slices.Chunk(pairs, 2) {
+		key := fmt.Sprint(pair[0])
+		if !bareKey.MatchString(key) {
+			key = literal(key)
+		}
+		if value := literal(pair[1]); value != "" {
+			written = append(written, key+" = "+value)
+		}
+	}
+	return written
+}
+
+func sourceFields(s region.Source) []string {
+	return fields("path", s.Path, "band", s.Band, "nodata", s.NoData, "layer", s.Layer, "field", s.Field, "where", s.Where)
+}
+
+// literal writes a value in TOML, in its shortest form, or returns "" for an empty one.
+func literal(value any) string {
+	switch v := value.(type) {
+	case table:
+		if len(v) == 0 {
+			return ""
+		}
+		if path, ok := strings.CutPrefix(v[0], "path = "); ok && len(v) == 1 {
+			return path
+		}
+		return "{ " + strings.Join(v, ", ") + " }"
+	case *region.Source:
+		return literal(*cmp.Or(v, &region.Source{}))
+	case region.Source:
+		return cmp.Or(literal(v.Box), literal(table(sourceFields(v))))
+	case region.DriverSpec:
+		var years table
+		for _, year := range slices.Sorted(maps.Keys(v.Years)) {
+			years = append(years, fields(year, v.Years[year])...)
+		}
+		return literal(table(append(sourceFields(v.Source), fields("kind", v.Kind, "years", years)...)))
+	case region.Code:
+		if _, err := strconv.ParseInt(string(v), 10, 64); err == nil && (v == "0" || v[0] != '0') {
+			return string(v)
+		}
+	case []region.Code:
+		return list(v)
+	case []models.Role:
+		return list(v)
+	case []int:
+		return list(v)
+	case []float64:
+		return list(v)
+	}
+	if text := plain(value); text != `""` && text != "0" {
+		return text
+	}
+	return ""
+}
+
+func list[T any](items []T) string {
+	if len(items) == 0 {
+		return ""
+	}
+	var written []string
+	for _, item := range items {
+		written = append(written, cmp.Or(literal(item), plain(item)))
+	}
+	return "[" + strings.Join(written, ", ") + "]"
+}
+
+// plain writes a text or a number, which TOML and JSON spell alike.
+func plain(value any) string {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value) // only NaN fails, and is left out
+	return strings.TrimSpace(text.String())
+}

@@ -1,0 +1,117 @@
+package scaffold
+
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/landcast-maps/landcast/internal/raster"
+)
+
+// yearForms lists the ways in which a name holds its map's year, the surest first.
+var yearForms = []*regexp.Regexp{
+	regexp.MustCompile(`(?i)(?:clc|lc100_global_v[\d.]+_)(\d{4})(?:\D|$)`), // U2018_CLC2012_V2020
+	regexp.MustCompile(`(\d{4})0101-\d{8}`),                                // 32N_20170101-20180101
+	regexp.MustCompile(`(?i)(?:^|[^\dv]|[a-z]v)(\d{4})\b`),                 // a year that is no version
+	regexp.MustCompile(`(?:^|\D)(\d{4})[01]\d[0-3]\d(?:\D|$)`),             // a date
+}
+
+var (
+	afterDigits = regexp.MustCompile(`(\d)([A-Za-z_])`)
+	// yearItem matches the metadata that says when a map holds, and not when its file was made.
+	yearItem = regexp.MustCompile(`(?i)^((reference_?)?year|time_(coverage_)?start|start_date(time)?|acquisition_?date(time)?|date)$`)
+)
+
+// yearsIn lists the years that a name may stand for.
+func yearsIn(name string) (years []int) {
+	name = afterDigits.ReplaceAllString(name, "$1 $2")
+	for _, form := range yearForms {
+		for _, match := range form.FindAllStringSubmatch(name, -1) {
+			if year, _ := strconv.Atoi(match[1]); year >= 1800 && year < 2100 && !slices.Contains(years, year) {
+				years = append(years, year)
+			}
+		}
+		if years != nil {
+			break
+		}
+	}
+	return years
+}
+
+// clues lists the texts that may hold a map's year, the likeliest first. A stack's file cannot date its bands.
+func clues(path string, band raster.Band, stacked bool) []string {
+	texts := []string{band.Description}
+	for _, item := range slices.Sorted(maps.Keys(band.Metadata)) {
+		if yearItem.MatchString(item) {
+			texts = append(texts, band.Metadata[item])
+		}
+	}
+	if stacked {
+		return texts
+	}
+	return slices.Concat([]string{filepath.Base(path)}, texts, []string{filepath.Base(filepath.Dir(path))})
+}
+
+// guessYears gives a year to each map for which one clue names one year, leaving aside any that it names for all maps.
+func guessYears(found []*candidate) {
+	for _, c := range found {
+		for i, clue := range c.clues {
+			years := slices.DeleteFunc(yearsIn(clue), func(year int) bool {
+				return len(found) > 1 && !slices.ContainsFunc(found, func(other *candidate) bool {
+					return i >= len(other.clues) || !slices.Contains(yearsIn(other.clues[i]), year)
+				})
+			})
+			if len(years) == 1 {
+				c.year = years[0]
+				break
+			}
+		}
+	}
+}
+
+// date gives every map a year of its own: from the options, its clues or the user.
+func (o Options) date(found []*candidate) error {
+	if guessYears(found); o.Years != nil {
+		if len(o.Years) != len(found) {
+			return fmt.Errorf("--years gives %d years for %d maps", len(o.Years), len(found))
+		}
+		for i, c := range found {
+			c.year = o.Years[i]
+		}
+	}
+	for i, c := range found {
+		for c.year == 0 || slices.ContainsFunc(found[:i], func(other *candidate) bool { return other.year == c.year }) {
+			doubt := "does not say which year it shows"
+			if c.year != 0 {
+				doubt = fmt.Sprintf("seems to show %d, as another map does", c.year)
+			}
+			answer, err := o.ask(c.String()+" "+doubt, "Which year is it?", fmt.Sprintf("List the years of all %d maps in order, as in --years 2010,2020", len(found)))
+			if err != nil {
+				return err
+			}
+			c.year = 0
+			if years := yearsIn(answer); len(years) == 1 {
+				c.year = years[0]
+			}
+		}
+	}
+	return nil
+}
+
+// ParseYears reads a list such as 1990,2000,2010-2020.
+func ParseYears(list string) (years []int, err error) {
+	for item := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == ',' || r == ' ' }) {
+		ends := yearsIn(item)
+		if len(ends) == 0 || len(ends) > 2 || !slices.IsSorted(ends) {
+			return nil, fmt.Errorf("%q is not a year of four digits, or a range such as 2010-2020", item)
+		}
+		for year := ends[0]; year <= ends[len(ends)-1]; year++ {
+			years = append(years, year)
+		}
+	}
+	return years, nil
+}
