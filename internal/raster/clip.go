@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"image"
 	"math"
-	"strconv"
 	"strings"
 
 	"github.com/airbusgeo/godal"
@@ -15,33 +14,34 @@ import (
 // clipLayout suits a working copy, which is written once and read by window.
 var clipLayout = godal.CreationOption("TILED=YES", "INTERLEAVE=BAND", "COMPRESS=DEFLATE", "ZLEVEL=1", "BIGTIFF=IF_SAFER")
 
-// Crop copies the part of a raster that lies under an area, or all of it if area is nil, with its cells and tags as
-// they are. Band 0 stands for every band. If the two do not meet, it copies one corner, which still says where it lies.
-func Crop(from, to string, band int, area *Grid) error {
+// Crop copies the part of a raster that lies under an area, with its cells and tags as they are. Band 0 stands for
+// every band.
+func Crop(from, to string, band int, area Grid) error {
 	dataset, err := open(from, godal.RasterOnly(), rasterDrivers)
 	if err != nil {
 		return err
 	}
 	defer release(dataset)
-	var switches []string
-	if band != 0 {
-		switches = []string{"-b", strconv.Itoa(band)}
+	grid, err := gridOf(dataset)
+	if err != nil {
+		return err
 	}
-	if area != nil {
-		grid, err := gridOf(dataset)
-		if err != nil {
-			return err
-		}
-		box, err := area.BoundIn(grid.CRS.WKT)
-		if err != nil {
-			return err
-		}
-		const resamplingReach = 2
-		w := grid.Around(box).Inset(-resamplingReach).Intersect(grid.Rect())
-		switches = append(switches, strings.Fields(fmt.Sprintln("-srcwin", w.Min.X, w.Min.Y, max(w.Dx(), 1), max(w.Dy(), 1)))...)
+	box, err := area.BoundIn(grid.CRS.WKT)
+	if err != nil {
+		return err
+	}
+	// A raster that misses the area gives its corner, which still says where it lies.
+	const resamplingReach = 2
+	w := grid.Around(box).Inset(-resamplingReach).Intersect(grid.Rect())
+	switches := words("-srcwin", w.Min.X, w.Min.Y, max(w.Dx(), 1), max(w.Dy(), 1))
+	if band != 0 {
+		switches = append(switches, words("-b", band)...)
 	}
 	return saveClip(dataset, to, switches)
 }
+
+// words spells out GDAL's switches and their numbers.
+func words(switches ...any) []string { return strings.Fields(fmt.Sprintln(switches...)) }
 
 // Join saves clips on one lattice as a single file that covers a grid.
 func Join(clips []string, to string, grid Grid) error {
@@ -50,7 +50,7 @@ func Join(clips []string, to string, grid Grid) error {
 	}
 	west, north := grid.XY(0, 0)
 	east, south := grid.XY(float64(grid.Width), float64(grid.Height))
-	mosaic, err := godal.BuildVRT("", clips, strings.Fields(fmt.Sprintln("-strict -te", west, south, east, north)), quiet)
+	mosaic, err := godal.BuildVRT("", clips, words("-strict -te", west, south, east, north), quiet)
 	if err != nil {
 		return err
 	}
@@ -98,7 +98,7 @@ func Lookup(path, field string, box orb.Bound) (texts []string, err error) {
 		return nil, err
 	}
 	defer release(dataset)
-	switches := strings.Fields(fmt.Sprintln("-select", field, "-spat", box.Left(), box.Bottom(), box.Right(), box.Top()))
+	switches := words("-select", field, "-spat", box.Left(), box.Bottom(), box.Right(), box.Top())
 	found, err := dataset.VectorTranslate("", switches, godal.Memory, quiet)
 	if err != nil {
 		return nil, err

@@ -59,27 +59,24 @@ func (s *Spec) checkLandsat() error {
 }
 
 // scenesFrame returns the grid of the newest local scene, widened to hold them all.
-func (f fetcher) scenesFrame() (*raster.Grid, error) {
+func (f fetcher) scenesFrame() (frame raster.Grid, err error) {
 	scenes, err := sources.FindScenes(f.locate(f.Landsat.Scenes))
 	if scenes = sources.Near(scenes, f.Landsat.Years...); len(scenes) == 0 {
-		return nil, cmp.Or(err, sources.NoScene(f.Landsat.Years[0]))
+		return frame, cmp.Or(err, sources.NoScene(f.Landsat.Years[0]))
 	}
-	frame, err := scenes[len(scenes)-1].Grid()
-	if err != nil {
-		return nil, err
-	}
-	for _, scene := range scenes {
+	for _, scene := range slices.Backward(scenes) {
 		grid, err := scene.Grid()
 		if err != nil {
-			return nil, err
+			return frame, err
 		}
+		frame = cmp.Or(frame, grid)
 		box, err := grid.BoundIn(frame.CRS.WKT)
 		if err != nil {
-			return nil, err
+			return frame, err
 		}
 		frame = frame.Part(frame.Rect().Union(frame.Around(box)))
 	}
-	return &frame, nil
+	return frame, nil
 }
 
 // chooseScenes settles each epoch's scenes, and freezes the choice in a file beside the region's.

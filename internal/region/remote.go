@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,6 +18,8 @@ import (
 
 // publicCell is the side in metres of a cell, where no map of the user's own sets the grid.
 const publicCell = 30
+
+var shapesName = regexp.MustCompile(`(?i)\.(shp|zip|gpkg|(geo)?json|km[lz])$`)
 
 // fetcher turns remote sources into local ones.
 type fetcher struct {
@@ -53,7 +56,7 @@ func (s *Spec) Fetch(ctx context.Context, progress func(what string)) error {
 	if err := f.findGrid(); err != nil {
 		return err
 	}
-	if err := f.fetch(s.downloads(), &f.Raster); err != nil {
+	if err := f.fetch(s.downloads()); err != nil {
 		return err
 	}
 	return f.chooseScenes()
@@ -72,11 +75,23 @@ func (s *Spec) downloads() (list []download) {
 	return list
 }
 
+// checkSources finds the faults of [sources]. A misspelt name would leave the usual address in use.
+func (s *Spec) checkSources() (problems []error) {
+	for name := range s.Sources {
+		_, err := sources.Find(name, s.Sources)
+		if err == nil && !slices.ContainsFunc(s.downloads(), func(d download) bool { return d.public == name }) {
+			_, err = sources.Find(name, nil)
+		}
+		problems = append(problems, s.problem("sources."+name, err))
+	}
+	return problems
+}
+
 // admit checks a source before anything is downloaded, and takes over a public one's credit and legend.
 func (f fetcher) admit(d download) error {
 	switch {
-	case d.key == "boundary" || d.key == "zones":
-		return errors.New("only maps, drivers and masks can be remote. Download the file")
+	case d.key == "boundary" || d.key == "zones" || shapesName.MatchString(remote.Redact(d.path)):
+		return errors.New("only GeoTIFFs of maps, drivers and masks can be remote. Download the file")
 	case d.public == "":
 		return nil
 	case d.path != "":
@@ -116,42 +131,40 @@ func (f fetcher) credit(public sources.Source) {
 
 // findGrid settles the region's grid, so that a region too large is refused before the long downloads.
 func (f fetcher) findGrid() (err error) {
+	var frame raster.Grid
 	key, newest := f.newestSource()
 	switch {
 	case f.Landsat != nil && f.Landsat.Scenes != "" && f.Boundary == nil:
-		f.frame, err = f.scenesFrame()
-		err = f.problem("landsat", err)
+		key = "landsat"
+		frame, err = f.scenesFrame()
 	case f.Landsat != nil || newest.Public != "":
-		f.frame, err = f.boundaryFrame()
-		err = f.problem("boundary", err)
+		key = "boundary"
+		frame, err = f.boundaryFrame()
 	case remote.Is(newest.Path):
-		var area *raster.Grid
-		if f.Boundary != nil {
-			if area, err = f.boundaryFrame(); err != nil {
-				return f.problem("boundary", err)
-			}
-		}
-		err = f.fetch([]download{downloadOf(key, &newest)}, area)
+		frame, err = sources.GridOf(f.ctx, newest.Path)
+	default:
+		return f.chooseGrid()
 	}
 	if err != nil {
-		return err
+		return f.problem(key, err)
 	}
+	f.frame = new(frame.NorthFirst())
 	return f.chooseGrid()
 }
 
 // boundaryFrame returns a grid over the boundary and its surroundings: that of [grid], or else 30 m cells in UTM.
-func (f fetcher) boundaryFrame() (*raster.Grid, error) {
+func (f fetcher) boundaryFrame() (grid raster.Grid, err error) {
 	if f.Boundary == nil {
-		return nil, errors.New("public data needs an area. Add a line such as boundary = [11.3, 3.7, 11.7, 4.05]")
+		return grid, errors.New("public data needs an area. Add a line such as boundary = [11.3, 3.7, 11.7, 4.05]")
 	}
 	crs, err := f.frameCRS()
 	if err != nil {
-		return nil, err
+		return grid, err
 	}
 	box, err := f.bound(*f.Boundary, crs)
 	metres := cmp.Or(f.Grid.Cell, publicCell)
-	grid := raster.Covering(crs, box, metres/crs.Metres)
-	return new(grid.Part(grid.Rect().Inset(-int(contextMetres/metres) - 1))), err
+	grid = raster.Covering(crs, box, metres/crs.Metres)
+	return grid.Part(grid.Rect().Inset(-int(contextMetres/metres) - 1)), err
 }
 
 func (s *Spec) frameCRS() (raster.CRS, error) {
@@ -166,11 +179,11 @@ func (s *Spec) frameCRS() (raster.CRS, error) {
 	return raster.ParseCRS(sources.UTM(box.Center()))
 }
 
-// fetch clips sources to an area, or takes them whole if it is nil, and points the spec at the clips.
-func (f fetcher) fetch(list []download, area *raster.Grid) error {
+// fetch clips sources to the region's grid, and points the spec at the clips.
+func (f fetcher) fetch(list []download) error {
 	clips := make([]string, len(list))
 	err := sources.InParallel(f.ctx, len(list), func(ctx context.Context, i int) (err error) {
-		clips[i], err = f.clipOf(ctx, list[i], area)
+		clips[i], err = f.clipOf(ctx, list[i])
 		return f.problem(list[i].key, err)
 	})
 	if err != nil {
@@ -187,13 +200,13 @@ func (f fetcher) fetch(list []download, area *raster.Grid) error {
 	return nil
 }
 
-func (f fetcher) clipOf(ctx context.Context, d download, area *raster.Grid) (string, error) {
+func (f fetcher) clipOf(ctx context.Context, d download) (string, error) {
 	if d.public == "" {
-		return f.cache.Crop(ctx, d.path, d.band, area)
+		return f.cache.Crop(ctx, d.path, d.band, f.Raster)
 	}
 	public, err := sources.Find(d.public, f.Sources)
 	if err != nil {
 		return "", err
 	}
-	return f.cache.Mosaic(ctx, public, yearOf(d.key), *area)
+	return f.cache.Mosaic(ctx, public, yearOf(d.key), f.Raster)
 }

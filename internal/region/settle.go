@@ -46,7 +46,7 @@ func (s *Spec) settle() (problems []error) {
 	if err != nil {
 		return append(problems, s.problem("maps", err))
 	}
-	problems = append(problems, s.checkLandsat())
+	problems = append(append(problems, s.checkSources()...), s.checkLandsat())
 	newest := years[len(years)-1]
 	if len(s.Forecast) == 0 && len(years) > 1 {
 		s.Forecast = []int{newest + min(newest-years[len(years)-2], maxHorizon)}

@@ -4,10 +4,12 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path"
 	"path/filepath"
+	"strings"
 	"sync"
 
 	"github.com/gosimple/slug"
@@ -33,7 +35,7 @@ func (c *Cache) tell(format string, args ...any) {
 }
 
 // keep returns the clip that a key stands for, and has it written if it is not there yet. A clip is whole or absent.
-func keep(ctx context.Context, name string, key []any, write func(path string) error) (string, error) {
+func keep(ctx context.Context, name, extension string, key []any, write func(path string) error) (string, error) {
 	root := os.Getenv("LANDCAST_CACHE")
 	if root == "" {
 		home, err := os.UserCacheDir()
@@ -46,7 +48,7 @@ func keep(ctx context.Context, name string, key []any, write func(path string) e
 	if err != nil {
 		return "", err
 	}
-	clip, err := filepath.Abs(filepath.Join(root, fmt.Sprintf("%s-%.8x.tif", slug.Make(name), sha256.Sum256(identity))))
+	clip, err := filepath.Abs(filepath.Join(root, fmt.Sprintf("%.100s-%.8x%s", slug.Make(name), sha256.Sum256(identity), extension)))
 	if _, absent := os.Stat(clip); err != nil || absent == nil {
 		return clip, err
 	}
@@ -65,7 +67,7 @@ func writeWhole(clip string, write func(path string) error) error {
 		return err
 	}
 	defer os.RemoveAll(scratch)
-	partial := filepath.Join(scratch, "clip.tif")
+	partial := filepath.Join(scratch, filepath.Base(clip))
 	if err := write(partial); err != nil {
 		return err
 	}
@@ -73,21 +75,41 @@ func writeWhole(clip string, write func(path string) error) error {
 }
 
 // placeOf identifies a grid in a way that does not depend on how GDAL spells its CRS, where that has a code.
-func placeOf(grid *raster.Grid) any {
-	if grid == nil || grid.CRS.Code == "" {
+func placeOf(grid raster.Grid) any {
+	if grid.CRS.Code == "" {
 		return grid
 	}
 	return []any{grid.CRS.Code, grid.Transform, grid.Width, grid.Height}
 }
 
+// GridOf returns where a remote raster lies, and keeps that with the clips.
+func GridOf(ctx context.Context, address string) (grid raster.Grid, err error) {
+	saved, err := keep(ctx, "grid", ".json", []any{address}, func(to string) error {
+		bands, err := raster.Bands(address)
+		if err != nil {
+			return err
+		}
+		content, err := json.Marshal(bands[0].Grid)
+		return errors.Join(err, os.WriteFile(to, content, 0o644))
+	})
+	if err != nil {
+		return grid, err
+	}
+	content, err := os.ReadFile(saved)
+	if err == nil {
+		err = json.Unmarshal(content, &grid)
+	}
+	return grid, err
+}
+
 // Crop returns a local copy of the part of a remote raster that lies under an area, as raster.Crop cuts it.
-func (c *Cache) Crop(ctx context.Context, address string, band int, area *raster.Grid) (string, error) {
+func (c *Cache) Crop(ctx context.Context, address string, band int, area raster.Grid) (string, error) {
 	return c.crop(ctx, address, band, area, func(to string) error { return raster.Crop(address, to, band, area) })
 }
 
-func (c *Cache) crop(ctx context.Context, address string, band int, area *raster.Grid, download func(to string) error) (string, error) {
+func (c *Cache) crop(ctx context.Context, address string, band int, area raster.Grid, download func(to string) error) (string, error) {
 	file := path.Base(remote.Redact(address))
-	return keep(ctx, file[:min(len(file)-len(path.Ext(file)), 100)], []any{address, band, placeOf(area)}, func(to string) error {
+	return keep(ctx, strings.TrimSuffix(file, path.Ext(file)), ".tif", []any{address, band, placeOf(area)}, func(to string) error {
 		c.tell("Downloading %s", file)
 		if err := download(to); err != nil {
 			return fmt.Errorf("cannot download %s: %w", file, err)

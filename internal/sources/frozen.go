@@ -35,7 +35,7 @@ type SceneList struct {
 
 // OpenList reads the list at a path, or starts one if there is none for this survey.
 func (s Survey) OpenList(path string) (*SceneList, error) {
-	place, err := json.Marshal([]any{placeOf(&s.Grid), s.Catalogue == nil})
+	place, err := json.Marshal([]any{placeOf(s.Grid), s.Catalogue == nil})
 	if err != nil {
 		return nil, err
 	}

@@ -33,6 +33,9 @@ func (s Scene) read(file int, grid raster.Grid) ([]uint16, error) {
 		return nil, err
 	}
 	bands[0].NoData = math.NaN()
+	// Landsat's cells are centred on the corners of the usual grid. A nudge keeps rounding from breaking those ties.
+	const nudge = 0.001
+	grid.Transform[0], grid.Transform[3] = grid.XY(nudge, nudge)
 	numbers := make([]uint16, grid.Width*grid.Height)
 	return numbers, bands[0].Align(grid, raster.Samples, func(first int, strip []float64) error {
 		for i, value := range strip {

@@ -29,10 +29,10 @@ func (c *Cache) Mosaic(ctx context.Context, source Source, year int, grid raster
 	}
 	m := mosaic{source, year, strings.TrimSuffix(fmt.Sprint(source.Name, " ", year), " 0")}
 	var pieces []string
-	clip, err := keep(ctx, m.title, m.key("whole", grid), func(to string) error {
+	clip, err := keep(ctx, m.title, ".tif", m.key("whole", grid), func(to string) error {
 		parts := grid.Squares(pieceSide)
 		for i, part := range parts {
-			piece, err := keep(ctx, m.title, m.key("piece", grid.Part(part)), func(to string) error {
+			piece, err := keep(ctx, m.title, ".tif", m.key("piece", grid.Part(part)), func(to string) error {
 				c.tell("Downloading %s (%d of %d)", m.title, i+1, len(parts))
 				return m.download(ctx, grid.Part(part), to)
 			})
@@ -64,7 +64,7 @@ type mosaic struct {
 }
 
 func (m mosaic) key(kind string, grid raster.Grid) []any {
-	return []any{kind, m.URL, m.Index, m.Degrees, m.NorthCorner, m.Holds, fmt.Sprint(m.noData()), m.year, placeOf(&grid)}
+	return []any{kind, m.URL, m.Index, m.Degrees, m.NorthCorner, m.Holds, fmt.Sprint(m.noData()), m.year, placeOf(grid)}
 }
 
 func (m mosaic) noData() float64 {
@@ -107,7 +107,7 @@ func (m mosaic) tiles(grid raster.Grid) (tiles [][]raster.Band, err error) {
 	}
 	for _, address := range addresses {
 		switch bands, err := raster.Bands(address); {
-		case errors.Is(err, fs.ErrNotExist):
+		case errors.Is(err, fs.ErrNotExist) && m.Index == "":
 		case err != nil:
 			return nil, err
 		case len(tiles) > 0 && len(bands) != len(tiles[0]):

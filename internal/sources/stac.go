@@ -124,9 +124,9 @@ func (c *Catalogue) crop(ctx context.Context, address string, area raster.Grid) 
 	if !remote.Is(address) {
 		return "", fmt.Errorf("%q is not the address of a remote file", address)
 	}
-	return c.Cache.crop(ctx, address, 0, &area, func(to string) (err error) {
+	return c.Cache.crop(ctx, address, 0, area, func(to string) (err error) {
 		if c.Token == "" {
-			return raster.Crop(address, to, 0, &area)
+			return raster.Crop(address, to, 0, area)
 		}
 		// A token can expire in mid-read, where GDAL hides the cause, so any failure earns one try with a new one.
 		token := ""
@@ -134,7 +134,7 @@ func (c *Catalogue) crop(ctx context.Context, address string, area raster.Grid) 
 			if token, err = c.tokenOtherThan(ctx, token); err != nil {
 				return err
 			}
-			if err = raster.Crop(address+"?"+token, to, 0, &area); err == nil {
+			if err = raster.Crop(address+"?"+token, to, 0, area); err == nil {
 				break
 			}
 		}

@@ -37,6 +37,8 @@ type Source struct {
 	// Years holds the first and the last year, which lie a multiple of Every apart. It is empty if the data is undated.
 	Years []int `toml:"years"`
 	Every int   `toml:"every"`
+	// InitYears is what a new region file asks for.
+	InitYears []int `toml:"init_years"`
 	// Degrees is the side of its tiles, which are named by their south-west corner unless NorthCorner is set.
 	Degrees     int  `toml:"degrees"`
 	NorthCorner bool `toml:"north_corner"`
@@ -79,11 +81,7 @@ func Find(name string, overrides Overrides) (Source, error) {
 	if _, ok := names[name]; !ok {
 		return Source{}, fmt.Errorf("there is no source %q. %s", name, text.Suggest(name, slices.Sorted(maps.Keys(names))))
 	}
-	source, err := decode(name, keys)
-	if err != nil {
-		return source, fmt.Errorf("sources.%s: %w", name, err)
-	}
-	return source, nil
+	return decode(name, keys)
 }
 
 func decode(name string, keys map[string]any) (Source, error) {
