@@ -1,0 +1,169 @@
+package boost
+
+import (
+	"math"
+	"slices"
+)
+
+// packed holds a gradient above a hessian, both in fixed point, so that one addition sums both.
+type packed = int64
+
+func unpack(p packed) (gradient, hessian float32) { return float32(int32(p >> 32)), float32(int32(p)) }
+
+type histogram = [trainingBins]packed
+
+// drawnRow is a row that a tree learns its splits from.
+type drawnRow struct {
+	row   int32
+	slope packed
+}
+
+// node is a node of the level being split: its rows, and a histogram for each of the tree's columns.
+type node struct {
+	rows       []drawnRow
+	histograms []histogram
+}
+
+// grower holds the buffers that one tree after another is grown in.
+type grower struct {
+	// slopes holds each learning row's gradient and hessian.
+	slopes     [][2]float32
+	drawn      []drawnRow
+	histograms []histogram
+}
+
+// grow chooses a tree's splits, level by level. Its leaves are left for apply to set.
+func (t *trainer) grow(outcome int) binnedTree {
+	unit := t.drawRows(outcome)
+	t.random.Shuffle(len(t.varying), func(i, j int) { t.varying[i], t.varying[j] = t.varying[j], t.varying[i] })
+	const fewest = 12
+	columns := t.varying[:max(int(t.ColumnShare*float64(len(t.varying))), min(fewest, len(t.varying)))]
+	g := &t.grower
+	g.histograms = slices.Grow(g.histograms[:0], len(columns)<<t.Depth)
+	nodes := []node{t.tally(g.drawn, columns)}
+
+	tree := binnedTree{Tree: Tree{Outcome: outcome}}
+	for level := range min(t.Depth, maxDepth) {
+		best, gain := t.bestCut(nodes, columns, float32(t.L2*unit))
+		if gain <= 0 {
+			break
+		}
+		column := t.data.columns[best.column]
+		tree.cuts = append(tree.cuts, best)
+		tree.Splits = append(tree.Splits, Split{column.Feature, column.edges[best.bin-1], column.missingLeft, gain / float32(unit) / 2})
+		if level+1 < t.Depth {
+			nodes = t.split(nodes, best, columns)
+		}
+	}
+	tree.Leaves, tree.Cover = make([]float32, 1<<len(tree.cuts)), make([]float32, 1<<len(tree.cuts))
+	return tree
+}
+
+// drawRows samples rows in proportion to their slope and weights them back up (Ibragimov and Gusev's minimal variance
+// sampling): rows that are already well fitted cost next to nothing. It returns how many fixed-point units make 1.
+func (t *trainer) drawRows(outcome int) (unit float64) {
+	g := &t.grower
+	g.slopes, g.drawn = slices.Grow(g.slopes[:0], t.learning)[:t.learning], g.drawn[:0]
+	size := func(slope [2]float32) float32 {
+		return math.Float32frombits(math.Float32bits(slope[0])&math.MaxInt32) + slope[1]
+	}
+	sum := 1e-9
+	for row := range g.slopes {
+		g.slopes[row][0], g.slopes[row][1] = t.slope(outcome, row)
+		sum += float64(size(g.slopes[row]))
+	}
+	unit = (1 << 29) / sum
+	// Systematic sampling: a row is drawn each time that the running size passes a multiple of the stride.
+	stride := float32(sum / float64(t.Rows))
+	due := stride * t.random.Float32()
+	for row, slope := range g.slopes {
+		weight := float32(unit)
+		if s := size(slope); s < stride {
+			if due -= s; due >= 0 {
+				continue
+			}
+			due, weight = due+stride, weight*(stride/s)
+		}
+		g.drawn = append(g.drawn, drawnRow{int32(row), packed(slope[0]*weight)<<32 + packed(slope[1]*weight)})
+	}
+	return unit
+}
+
+// tally makes a node of some rows.
+func (t *trainer) tally(rows []drawnRow, columns []int) node {
+	g := &t.grower
+	g.histograms = g.histograms[:len(g.histograms)+len(columns)]
+	histograms := g.histograms[len(g.histograms)-len(columns):][:len(columns)]
+	clear(histograms)
+	width := len(t.byColumn)
+	for _, drawn := range rows {
+		bins := t.byRow[int(drawn.row)*width:][:width]
+		for i, column := range columns {
+			histograms[i][bins[column]%trainingBins] += drawn.slope
+		}
+	}
+	return node{rows, histograms}
+}
+
+// split returns the next level's nodes, leaving out empty ones. Only the smaller child is tallied; the other is the difference.
+func (t *trainer) split(nodes []node, by cut, columns []int) (children []node) {
+	bins := t.byColumn[by.column]
+	for _, parent := range nodes {
+		left := 0
+		for i, drawn := range parent.rows {
+			parent.rows[i], parent.rows[left] = parent.rows[left], drawn
+			if bins[drawn.row] < by.bin {
+				left++
+			}
+		}
+		smaller, larger := parent.rows[:left], parent.rows[left:]
+		if len(smaller) > len(larger) {
+			smaller, larger = larger, smaller
+		}
+		if len(smaller) > 0 {
+			child := t.tally(smaller, columns)
+			for i := range child.histograms {
+				for bin, sum := range &child.histograms[i] {
+					parent.histograms[i][bin] -= sum
+				}
+			}
+			children = append(children, child)
+		}
+		children = append(children, node{larger, parent.histograms})
+	}
+	return children
+}
+
+// bestCut finds the one cut that gains most over all the nodes.
+func (t *trainer) bestCut(nodes []node, columns []int, l2 float32) (best cut, bestGain float32) {
+	worth := func(p packed) float32 {
+		gradient, hessian := unpack(p)
+		return gradient * gradient / (hessian + l2)
+	}
+	totals := make([]packed, len(nodes))
+	for n, node := range nodes {
+		for _, sum := range &node.histograms[0] {
+			totals[n] += sum
+		}
+	}
+	for i, column := range columns {
+		var gains [trainingBins]float32
+		edges := len(t.data.columns[column].edges)
+		for n, node := range nodes {
+			var left packed
+			total, whole := totals[n], worth(totals[n])
+			for bin, sum := range node.histograms[i][:edges] {
+				if left += sum; left == total {
+					break
+				}
+				gains[bin] += worth(left) + worth(total-left) - whole
+			}
+		}
+		for bin, gain := range gains[:edges] {
+			if gain > bestGain {
+				best, bestGain = cut{column, uint8(bin + 1)}, gain
+			}
+		}
+	}
+	return best, bestGain
+}
