@@ -1,6 +1,10 @@
 package models
 
-import "slices"
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+)
 
 // MaxClasses is the most classes that a legend may hold.
 const MaxClasses = 250
@@ -103,4 +107,30 @@ func (s ClassSet) Flags() *[256]uint8 {
 		flags[number] = uint8(s[number>>6] >> (number & 63) & 1)
 	}
 	return &flags
+}
+
+// Numbers lists the set's classes in ascending order.
+func (s ClassSet) Numbers() (numbers []int) {
+	for number := range 256 {
+		if s.Has(number) {
+			numbers = append(numbers, number)
+		}
+	}
+	return numbers
+}
+
+// MarshalJSON writes the set as a list of class numbers.
+func (s ClassSet) MarshalJSON() ([]byte, error) { return json.Marshal(s.Numbers()) }
+
+// UnmarshalJSON reads a list of class numbers.
+func (s *ClassSet) UnmarshalJSON(text []byte) error {
+	var numbers []int
+	if err := json.Unmarshal(text, &numbers); err != nil {
+		return err
+	}
+	if slices.ContainsFunc(numbers, func(number int) bool { return number < 1 || number > MaxClasses }) {
+		return fmt.Errorf("%s is not a list of class numbers", text)
+	}
+	*s = Classes(numbers...)
+	return nil
 }

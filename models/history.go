@@ -1,6 +1,12 @@
 package models
 
-import "slices"
+import (
+	"regexp"
+	"slices"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/language"
+)
 
 // Map is the land cover of one year, as class numbers. Its planes are shared and never written to.
 type Map struct {
@@ -144,4 +150,20 @@ func fillGaps(cells []uint8, donors []Map, plane func(Map) []uint8) []uint8 {
 		}
 	}
 	return cells
+}
+
+var bandSuffix = regexp.MustCompile(` band \d+$`)
+
+// Title says in a planner's words what a driver measures. The bands of an embedding share one title.
+func (d Driver) Title() string {
+	switch d.Kind {
+	case Slope:
+		return "Slope"
+	case Aspect:
+		return "Aspect"
+	case Distance:
+		return "Distance to " + d.Name
+	default:
+		return cases.Title(language.Und, cases.NoLower).String(bandSuffix.ReplaceAllString(d.Name, ""))
+	}
 }

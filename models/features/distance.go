@@ -45,12 +45,12 @@ func (v *View) distances(subject Subject, spots []models.Spot, out []float32) {
 		}
 		return
 	}
-	is, was := subject.flags()
-	gaps := v.gaps[:(v.window.Height+2*margin)*stride]
-	for i := range gaps {
-		gaps[i] = uint16(1-is[v.now[i]]&was[v.was[i]]) * noGap
-	}
-	spreadGaps(gaps, stride)
+	gaps := v.derive(Distance, subject, func(gaps *plane[uint16], is, was *[256]uint8) {
+		for i := range gaps {
+			gaps[i] = uint16(1-is[v.now[i]]&was[v.was[i]]) * noGap
+		}
+		spreadGaps(gaps[:(v.window.Height+2*margin)*stride], stride)
+	})
 	row := -1
 	for i, spot := range spots {
 		x, y := spot.XY()

@@ -4,6 +4,7 @@ package features
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/landcast-maps/landcast/models"
 )
@@ -11,34 +12,37 @@ import (
 // Reach is how many cells a feature sees in each direction. Distances saturate there.
 const Reach = 31
 
-// MaxSide is the widest square that a share is exact over.
+// MaxSide is the widest square that a share is exact over. Wider ones are rounded to whole blocks of cells.
 const MaxSide = 2*Reach + 1
 
 // Subject is the kind of cell that a feature looks for.
 type Subject struct {
-	Is models.ClassSet
+	Is models.ClassSet `json:"is"`
 	// Was, unless empty, narrows the subject to cells that changed from one of these classes in the last interval.
-	Was models.ClassSet
+	Was models.ClassSet `json:"was,omitzero"`
 }
 
 // Kind is what a feature measures.
-type Kind int
+type Kind string
 
 const (
-	// Share is the subject's share of the valid cells in a square of an odd Side, up to MaxSide, around the cell.
-	Share Kind = iota
+	// Share is the subject's share of the valid cells in a square of an odd Side around the cell.
+	Share Kind = "share"
 	// Distance is the metres to the nearest cell of the subject, up to Reach cells.
-	Distance
+	Distance Kind = "distance"
 	// DriverValue is the value of the named Driver, or NaN.
-	DriverValue
+	DriverValue Kind = "driver"
+	// DriverCategory is 1 where the named Driver holds Code, and 0 elsewhere.
+	DriverCategory Kind = "category"
 )
 
 // Feature is one number about a cell.
 type Feature struct {
-	Kind    Kind
-	Subject Subject
-	Side    int
-	Driver  string
+	Kind    Kind    `json:"kind"`
+	Subject Subject `json:"subject,omitzero"`
+	Side    int     `json:"side,omitempty"`
+	Driver  string  `json:"driver,omitempty"`
+	Code    float32 `json:"code,omitempty"`
 }
 
 // Scene is the land as a model sees it at one date.
@@ -47,6 +51,8 @@ type Scene struct {
 	// Now and Before include the land around the boundary. Before is the map one interval earlier, or nil.
 	Now, Before []uint8
 	Drivers     []models.Driver
+	// blockSums holds the tables for wide shares, by subject.
+	blockSums sync.Map
 }
 
 // SceneAt returns the scene at a history's origin.

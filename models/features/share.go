@@ -5,6 +5,10 @@ import "github.com/landcast-maps/landcast/models"
 // Shares puts the subject's share of the valid cells in a square around each spot into out.
 func (v *View) Shares(subject Subject, side int, spots []models.Spot, out []float32) {
 	out = out[:len(spots)]
+	if side > MaxSide {
+		v.wideShares(subject, side, spots, out)
+		return
+	}
 	if !v.Sees(subject) {
 		clear(out)
 		return
@@ -32,16 +36,11 @@ func boxSum(sums *plane[uint16], at, reach int) uint16 {
 
 // summed returns the subject's summed-area table.
 func (v *View) summed(subject Subject) *plane[uint16] {
-	if sums, ok := v.sums[subject]; ok {
-		return sums
-	}
-	if len(v.spare) == 0 {
-		v.spare = append(v.spare, new(plane[uint16]))
-	}
-	sums := v.spare[len(v.spare)-1]
-	v.spare, v.sums[subject] = v.spare[:len(v.spare)-1], sums
+	return v.derive(Share, subject, v.sum)
+}
 
-	is, was := subject.flags()
+func (v *View) sum(sums *plane[uint16], is, was *[256]uint8) {
+	clear(sums[:stride])
 	for y := 1; y < margin+v.window.Height+Reach; y++ {
 		now, earlier := (*[stride]uint8)(v.now[y*stride:]), (*[stride]uint8)(v.was[y*stride:])
 		above, row := (*[stride]uint16)(sums[(y-1)*stride:]), (*[stride]uint16)(sums[y*stride:])
@@ -51,5 +50,4 @@ func (v *View) summed(subject Subject) *plane[uint16] {
 			row[x] = above[x] + run
 		}
 	}
-	return sums
 }

@@ -27,15 +27,37 @@ type View struct {
 	now, was              plane[uint8]
 	present, gained, lost models.ClassSet
 	// whole is true if no cell of the window or its halo lacks data.
-	whole  bool
-	sums   map[Subject]*plane[uint16]
-	spare  []*plane[uint16]
-	gaps   plane[uint16]
-	driver [models.Side * models.Side]float32
-	hull   hull
+	whole   bool
+	derived map[derivation]*plane[uint16]
+	spare   []*plane[uint16]
+	// driver holds the window's values of the driver called driverName.
+	driver     [models.Side * models.Side]float32
+	driverName string
+	hull       hull
 }
 
-var views = sync.Pool{New: func() any { return &View{sums: map[Subject]*plane[uint16]{}} }}
+// derivation names a plane that all of a subject's features of one kind are read from.
+type derivation struct {
+	kind    Kind
+	subject Subject
+}
+
+// derive returns such a plane, which it has fill work out the first time.
+func (v *View) derive(kind Kind, subject Subject, fill func(cells *plane[uint16], is, was *[256]uint8)) *plane[uint16] {
+	if cells, ok := v.derived[derivation{kind, subject}]; ok {
+		return cells
+	}
+	if len(v.spare) == 0 {
+		v.spare = append(v.spare, new(plane[uint16]))
+	}
+	cells := v.spare[len(v.spare)-1]
+	v.spare, v.derived[derivation{kind, subject}] = v.spare[:len(v.spare)-1], cells
+	is, was := subject.flags()
+	fill(cells, is, was)
+	return cells
+}
+
+var views = sync.Pool{New: func() any { return &View{derived: map[derivation]*plane[uint16]{}} }}
 
 // View opens a window of the scene. Close it to have its buffers used again.
 func (s *Scene) View(w models.Window) *View {
@@ -76,15 +98,15 @@ func (v *View) loadRow(at, first, length int) {
 
 // Close ends the use of a view.
 func (v *View) Close() {
-	for _, sums := range v.sums {
-		v.spare = append(v.spare, sums)
+	for _, cells := range v.derived {
+		v.spare = append(v.spare, cells)
 	}
-	clear(v.sums)
-	v.scene = nil
+	clear(v.derived)
+	v.scene, v.driverName = nil, ""
 	views.Put(v)
 }
 
-// Sees reports whether the subject may occur within reach of the window. If not, its features are constant there.
+// Sees reports whether the subject may occur within reach of the window.
 func (v *View) Sees(subject Subject) bool {
 	if subject.Was.Empty() {
 		return subject.Is.Meets(v.present)
@@ -100,22 +122,37 @@ func (v *View) Read(feature Feature, spots []models.Spot, out []float32) error {
 		v.Shares(feature.Subject, feature.Side, spots, out)
 	case Distance:
 		v.distances(feature.Subject, spots, out)
-	case DriverValue:
-		return v.driverValues(feature.Driver, spots, out)
+	case DriverValue, DriverCategory:
+		return v.driverValues(feature, spots, out)
 	}
 	return nil
 }
 
-func (v *View) driverValues(name string, spots []models.Spot, out []float32) error {
-	driver, err := v.scene.driver(name)
-	if err != nil {
-		return err
-	}
-	if err := driver.Read(v.window, &v.driver); err != nil {
-		return err
+// Constant reports whether a feature is known to have one value all over the window.
+func (v *View) Constant(feature Feature) bool {
+	return feature.Driver == "" && feature.Side <= MaxSide && !v.Sees(feature.Subject)
+}
+
+func (v *View) driverValues(feature Feature, spots []models.Spot, out []float32) error {
+	if v.driverName != feature.Driver {
+		driver, err := v.scene.driver(feature.Driver)
+		if err != nil {
+			return err
+		}
+		if err := driver.Read(v.window, &v.driver); err != nil {
+			return err
+		}
+		v.driverName = feature.Driver
 	}
 	for i, spot := range spots {
-		out[i] = v.driver[spot]
+		switch {
+		case feature.Kind == DriverValue:
+			out[i] = v.driver[spot]
+		case v.driver[spot] == feature.Code:
+			out[i] = 1
+		default:
+			out[i] = 0
+		}
 	}
 	return nil
 }
