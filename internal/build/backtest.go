@@ -70,6 +70,11 @@ func (j *job) backtest(name string, model models.Forecaster) error {
 	if err != nil {
 		return err
 	}
+	j.writeBacktest(name, scores, outcomes)
+	return nil
+}
+
+func (j *job) writeBacktest(name string, scores score.Map, outcomes []score.Outcome) {
 	j.metrics.Backtest.Models[name] = scores
 	for i, outcome := range outcomes {
 		if outcome == score.Stayed {
@@ -82,5 +87,4 @@ func (j *job) backtest(name string, model models.Forecaster) error {
 		Description: fmt.Sprintf("A forecast of %d, made from the maps up to %d, beside what happened.", to, from),
 		Topic:       catalog.Trust, Since: from, Year: to, Model: name, Verdict: j.metrics.Verdict(name),
 	}, outcomeLegend, outcomes)
-	return nil
 }

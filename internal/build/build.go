@@ -18,6 +18,7 @@ import (
 	"github.com/landcast-maps/landcast/internal/region"
 	"github.com/landcast-maps/landcast/models"
 	"github.com/landcast-maps/landcast/models/demand"
+	"github.com/landcast-maps/landcast/models/hazard"
 )
 
 // Models lists the names that Options.Models may hold.
@@ -30,6 +31,8 @@ type Options struct {
 	// Models is empty for every model that suits the region.
 	Models     []string
 	NoBacktest bool
+	// HazardModel is the path of a fitted model to apply, or empty to fit one.
+	HazardModel string
 	// Progress, if set, is told of each stage as it starts.
 	Progress func(stage string, done, total int)
 }
@@ -47,10 +50,11 @@ type Result struct {
 // job is a build under way.
 type job struct {
 	Options
-	ctx     context.Context
-	spec    *region.Spec
-	region  *region.Region
-	history models.History
+	ctx          context.Context
+	spec         *region.Spec
+	region       *region.Region
+	history      models.History
+	hazardGroups []hazard.Group
 	// trend is learnt from the whole history.
 	trend   demand.Trend
 	trial   *trial
@@ -92,7 +96,7 @@ func (j *job) ifWanted(model string, s stage) []stage {
 		return nil
 	}
 	return []stage{{s.title, func() error {
-		if !j.canForecast() {
+		if applied := model == "hazard" && j.HazardModel != ""; !applied && !j.canForecast() {
 			return nil
 		}
 		return s.run()
@@ -125,7 +129,11 @@ func Run(ctx context.Context, path string, options Options) (result *Result, err
 		return &Result{j.draft.Folder, j.draft.Published, j.metrics, true}, j.readPublished("metrics", j.metrics)
 	}
 	j.writers.SetLimit(min(runtime.GOMAXPROCS(0), 4))
-	j.item = &catalog.Item{Properties: catalog.Properties{Build: id}}
+	fit, err := j.identify(j.spec.WithoutScenarios())
+	if err != nil {
+		return nil, err
+	}
+	j.item = &catalog.Item{Properties: catalog.Properties{Build: id, Fit: fit}}
 	stages := j.stages()
 	for done, stage := range stages {
 		if err := ctx.Err(); err != nil {
@@ -154,10 +162,13 @@ func (j *job) load() (err error) {
 	if j.region, err = j.spec.Load(); err != nil {
 		return err
 	}
+	if j.hazardGroups, err = j.region.HazardGroups(); err != nil {
+		return err
+	}
 	j.history = j.region.History
 	j.metrics.Classes, j.metrics.Zones, j.metrics.Notes = j.history.Legend, j.history.Zones.Names, j.region.Notes
 	j.item, err = catalog.NewItem(j.spec.Name, j.region.Raster, catalog.Properties{
-		Title: j.spec.Title, Attribution: j.spec.Attribution, Build: j.item.Properties.Build,
+		Title: j.spec.Title, Attribution: j.spec.Attribution, Build: j.item.Properties.Build, Fit: j.item.Properties.Fit,
 		Datetime: time.Date(j.spec.NewestYear(), 1, 1, 0, 0, 0, 0, time.UTC), Created: time.Now().UTC().Truncate(time.Second),
 	})
 	return err

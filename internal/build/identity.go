@@ -2,11 +2,9 @@ package build
 
 import (
 	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 	"sync"
 
@@ -35,20 +33,13 @@ func (j *job) identify(spec *region.Spec) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	var applied []byte
+	if j.HazardModel != "" {
+		if applied, err = os.ReadFile(j.HazardModel); err != nil {
+			return "", err
+		}
+	}
 	program, err := programDigest()
-	sum := sha256.Sum256(fmt.Append(program, inputs, slices.Sorted(slices.Values(j.Models)), j.NoBacktest))
+	sum := sha256.Sum256(fmt.Append(applied, program, inputs, slices.Sorted(slices.Values(j.Models)), j.NoBacktest))
 	return fmt.Sprintf("%x", sum[:8]), err
-}
-
-// readPublished decodes a JSON asset of the build that is published now.
-func (j *job) readPublished(id string, into any) error {
-	path := filepath.Join(j.draft.Folder, j.draft.Published.Assets[id].Href)
-	text, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	if err := json.Unmarshal(text, into); err != nil {
-		return fmt.Errorf("%s is damaged; delete it and build again: %w", path, err)
-	}
-	return nil
 }

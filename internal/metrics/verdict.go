@@ -5,7 +5,7 @@ import "fmt"
 // Verdict says in plain words how a model's forecast map did in the backtest, whichever way that fell.
 func (m *Metrics) Verdict(model string) string {
 	b := m.Backtest
-	if b == nil {
+	if b == nil || b.Models[model].Confusion == nil {
 		return "Not backtested in time, so its skill is unknown."
 	}
 	scores := b.Models[model]

@@ -1,5 +1,16 @@
 package region
 
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/landcast-maps/landcast/models"
+	"github.com/landcast-maps/landcast/models/hazard"
+	"github.com/landcast-maps/landcast/styles"
+)
+
 // HazardSpec is a kind of change to rank the land by.
 type HazardSpec struct {
 	From  []string `toml:"from"`
@@ -8,3 +19,44 @@ type HazardSpec struct {
 	// Waive is the reason to publish the hazard even if it fails a release check.
 	Waive string `toml:"waive"`
 }
+
+// HazardGroups lists the standard hazards that suit the legend, and then the file's own.
+// An entry with a standard hazard's name alters that one.
+func (r *Region) HazardGroups() ([]hazard.Group, error) {
+	groups := hazard.StandardGroups(r.History.Legend)
+	for _, name := range inOrder(r.Spec, "hazards", r.Hazards) {
+		i := slices.IndexFunc(groups, func(g hazard.Group) bool { return g.Name == name })
+		if i < 0 {
+			i, groups = len(groups), append(groups, hazard.Group{Name: name, Title: styles.TitleOf(name)})
+		}
+		if err := r.Hazards[name].alter(&groups[i], r.History.Legend); err != nil {
+			return nil, r.problem("hazards."+name, err)
+		}
+	}
+	return groups, nil
+}
+
+func (s HazardSpec) alter(g *hazard.Group, legend models.Legend) error {
+	if !idPattern.MatchString(g.Name) {
+		return errors.New("the name becomes part of a URL, so use only letters, digits, - and _, and put the rest in title")
+	}
+	g.Title = cmp.Or(s.Title, g.Title)
+	for set, names := range map[*models.ClassSet][]string{&g.From: s.From, &g.To: s.To} {
+		if len(names) > 0 {
+			*set = models.ClassSet{}
+		}
+		for _, name := range names {
+			if legend.Number(name) == 0 {
+				return fmt.Errorf("there is no class %q", name)
+			}
+			set.Add(legend.Number(name))
+		}
+	}
+	if g.From.Empty() || g.To.Empty() || g.From == g.To && len(g.From.Numbers()) == 1 {
+		return errors.New(`it names no change. Write, for example, { from = ["forest"], to = ["pasture"] }`)
+	}
+	return nil
+}
+
+// ValidID reports whether a name may stand in a URL and a file's name.
+func ValidID(name string) bool { return idPattern.MatchString(name) }

@@ -1,0 +1,111 @@
+package build
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/paulmach/orb"
+	"github.com/paulmach/orb/geo"
+
+	"github.com/landcast-maps/landcast/internal/metrics"
+	"github.com/landcast-maps/landcast/internal/region"
+	"github.com/landcast-maps/landcast/models/hazard"
+	"github.com/landcast-maps/landcast/models/score"
+)
+
+const (
+	hazardFormat  = "landcast-hazard-model"
+	hazardVersion = 1
+	// domainMetres is how far beyond the region that it learnt from a model may be applied.
+	domainMetres = 50_000
+)
+
+// hazardFile is a fitted hazard model, with all that is needed to apply it to other maps and to judge it.
+type hazardFile struct{ hazardContent }
+
+type hazardContent struct {
+	*hazard.Model
+	Region string `json:"region"`
+	// Domain is west, south, east and north.
+	Domain [4]float64 `json:"domain"`
+	// Scales holds the hazards that were released.
+	Scales   []hazard.Scale  `json:"groups"`
+	Results  metrics.Hazards `json:"results"`
+	Backtest *score.Map      `json:"forecast_backtest,omitempty"`
+}
+
+// hazardEnvelope is the file's outermost object. Its checksum shows up a damaged number, which would otherwise go unseen.
+type hazardEnvelope struct {
+	Format   string          `json:"format"`
+	Version  int             `json:"version"`
+	Checksum string          `json:"sha256"`
+	Model    json.RawMessage `json:"model"`
+}
+
+func (f *hazardFile) MarshalJSON() ([]byte, error) {
+	content, err := json.Marshal(f.hazardContent)
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(hazardEnvelope{hazardFormat, hazardVersion, fmt.Sprintf("%x", sha256.Sum256(content)), content})
+}
+
+func (f *hazardFile) UnmarshalJSON(text []byte) error {
+	var envelope hazardEnvelope
+	var content bytes.Buffer
+	switch {
+	case json.Unmarshal(text, &envelope) != nil || envelope.Format != hazardFormat:
+		return errors.New("it is not a hazard model. Give the hazard-model.json of a build")
+	case envelope.Version != hazardVersion:
+		return fmt.Errorf("its version is %d, and this Landcast reads version %d", envelope.Version, hazardVersion)
+	case json.Compact(&content, envelope.Model) != nil || fmt.Sprintf("%x", sha256.Sum256(content.Bytes())) != envelope.Checksum:
+		return errors.New("it is damaged or was edited: its checksum does not match")
+	}
+	f.Model = &hazard.Model{}
+	if err := json.Unmarshal(envelope.Model, &f.hazardContent); err != nil {
+		return err
+	}
+	for _, scale := range f.Scales {
+		if !region.ValidID(scale.Name) {
+			return fmt.Errorf("%q cannot be the name of a hazard", scale.Name)
+		}
+	}
+	return f.Check()
+}
+
+func (j *job) newHazardFile() (*hazardFile, error) {
+	box, err := j.region.Raster.LonLatBound()
+	margin := geo.BoundPad(orb.Bound{Min: orb.Point{0, box.Bottom()}, Max: orb.Point{0, box.Top()}}, domainMetres)
+	return &hazardFile{hazardContent{
+		Region:  j.spec.Title,
+		Domain:  [4]float64{box.Left() + margin.Left(), margin.Bottom(), box.Right() + margin.Right(), margin.Top()},
+		Results: metrics.Hazards{Demand: regionalDemand},
+	}}, err
+}
+
+// applyHazards reads the model that the build was given, and refuses it unless it suits the region.
+func (j *job) applyHazards() (*hazardFile, *hazard.Outlook, error) {
+	file := &hazardFile{}
+	if err := readJSON(j.HazardModel, file); err != nil {
+		return nil, nil, err
+	}
+	box, err := j.region.Raster.LonLatBound()
+	if err != nil {
+		return nil, nil, err
+	}
+	d := file.Domain
+	turn := 360 * math.Round(((d[0]+d[2])/2-box.Center().Lon())/360)
+	if box.Left()+turn < d[0] || box.Bottom() < d[1] || box.Right()+turn > d[2] || box.Top() > d[3] {
+		return nil, nil, fmt.Errorf("%s holds within %.3f (west, south, east, north), and the region reaches outside that domain, to %.3f. Fit a model to this region instead",
+			j.HazardModel, d, [4]float64{box.Left(), box.Bottom(), box.Right(), box.Top()})
+	}
+	outlook, err := file.Outlook(j.history)
+	if err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", j.HazardModel, err)
+	}
+	return file, outlook, nil
+}

@@ -1,0 +1,197 @@
+package build_test
+
+import (
+	"bytes"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/landcast-maps/landcast/internal/build"
+	"github.com/landcast-maps/landcast/internal/metrics"
+	"github.com/landcast-maps/landcast/internal/raster/rastertest"
+	"github.com/landcast-maps/landcast/models/score"
+)
+
+const plotSide = 160
+
+// plots returns four maps that start as square plots of forest (1), grass (2) and crops (3), and change cell by cell.
+func plots(seed uint64, next func(random *rand.Rand, cover []uint8, cell int) uint8) [][]uint8 {
+	random := rand.New(rand.NewPCG(seed, 0))
+	maps := [][]uint8{rastertest.Cells(plotSide, plotSide, func(x, y int) uint8 { return uint8((x/20+y/20)%3 + 1) })}
+	for range 3 {
+		before := maps[len(maps)-1]
+		maps = append(maps, rastertest.Cells(plotSide, plotSide, func(x, y int) uint8 { return next(random, before, y*plotSide+x) }))
+	}
+	return maps
+}
+
+// frontier clears forest for grass where grass lies to its east.
+func frontier(random *rand.Rand, cover []uint8, cell int) uint8 {
+	if cover[cell] == 1 && cover[(cell+1)%len(cover)] == 2 && random.Float64() < 0.6 {
+		return 2
+	}
+	return cover[cell]
+}
+
+// noise changes any cell to any other class, by chance alone.
+func noise(random *rand.Rand, cover []uint8, cell int) uint8 {
+	if random.Float64() < 0.05 {
+		return (cover[cell]+uint8(random.IntN(2)))%3 + 1
+	}
+	return cover[cell]
+}
+
+func writePlots(t *testing.T, tiff rastertest.TIFF, maps [][]uint8, extra string) string {
+	t.Helper()
+	folder, text := t.TempDir(), "name = \"plots\"\n[maps]\n"
+	tiff.Width = plotSide
+	for i, cells := range maps {
+		text += fmt.Sprintf("%d = %q\n", 2000+5*i, rastertest.Write(t, filepath.Join(folder, fmt.Sprint(i, ".tif")), tiff, cells))
+	}
+	return rastertest.Text(t, filepath.Join(folder, "region.toml"), text+`[classes]
+forest = { codes = [1], role = "tree" }
+grass = { codes = [2], role = "grass" }
+crops = { codes = [3], role = "crop" }
+`+extra)
+}
+
+func buildHazards(t *testing.T, path string, options build.Options) *build.Result {
+	t.Helper()
+	if options.Models = []string{"hazard"}; options.Out == "" {
+		options.Out = t.TempDir()
+	}
+	result, err := build.Run(t.Context(), path, options)
+	require.NoError(t, err)
+	return result
+}
+
+func pathOf(t *testing.T, result *build.Result, id string) string {
+	t.Helper()
+	require.Contains(t, result.Item.Assets, id)
+	return filepath.Join(result.Folder, result.Item.Assets[id].Href)
+}
+
+func hazardNamed(result *build.Result, name string) metrics.Hazard {
+	groups := result.Metrics.Hazards.Groups
+	return groups[slices.IndexFunc(groups, func(h metrics.Hazard) bool { return h.Name == name })]
+}
+
+func TestEveryHazardIsWithheldOnPureNoise(t *testing.T) {
+	maps := plots(1, noise)
+	for _, count := range []int{2, 4} {
+		result := buildHazards(t, writePlots(t, rastertest.TIFF{}, maps[:count], ""), build.Options{})
+		require.Len(t, result.Metrics.Hazards.Groups, 5)
+		for _, group := range result.Metrics.Hazards.Groups {
+			assert.Contains(t, group.Withheld, "AUC", group.Name)
+			assert.NotContains(t, result.Item.Assets, "hazard-"+group.Name)
+		}
+	}
+}
+
+func TestAWaiverPublishesAFailedHazardAndSaysSo(t *testing.T) {
+	result := buildHazards(t, writePlots(t, rastertest.TIFF{}, plots(1, noise), "[hazards]\ntree-loss = { waive = \"for the audit\" }"), build.Options{})
+	assert.Contains(t, result.Item.Assets["hazard-tree-loss"].Verdict, "waived (for the audit)")
+	assert.NotContains(t, result.Item.Assets, "hazard-tree-gain")
+}
+
+func TestHazardsOfTheUsersOwn(t *testing.T) {
+	maps := plots(1, frontier)
+	result := buildHazards(t, writePlots(t, rastertest.TIFF{}, maps, "[hazards]\nranching = { from = [\"forest\"], to = [\"grass\"] }"), build.Options{})
+	ranching := hazardNamed(result, "ranching")
+	assert.Greater(t, ranching.InTime.AUC, max(0.9, ranching.InTime.BlockMarkovAUC))
+	assert.Contains(t, hazardNamed(result, "tree-gain").Withheld, "100 changed cells")
+	asset := result.Item.Assets["hazard-ranching"]
+	assert.Equal(t, [2]int{2015, 2020}, [2]int{asset.Since, asset.Year})
+	for cell, step := range rastertest.Read[uint8](t, pathOf(t, result, "hazard-ranching")) {
+		require.Equal(t, maps[3][cell] != 1, step == 255)
+	}
+
+	_, err := build.Run(t.Context(), writePlots(t, rastertest.TIFF{}, maps, "[hazards]\nx = { from = [\"wood\"], to = [\"grass\"] }"), build.Options{Out: t.TempDir()})
+	assert.ErrorContains(t, err, `hazards.x: there is no class "wood"`)
+}
+
+func TestTheHeldOutMapChangesTheBacktestsScoresButNotItsForecast(t *testing.T) {
+	maps := plots(1, frontier)
+	run := func(last []uint8) (said []bool, scores score.Map) {
+		result := buildHazards(t, writePlots(t, rastertest.TIFF{}, append(maps[:3:3], last), ""), build.Options{})
+		for _, outcome := range rastertest.Read[uint8](t, pathOf(t, result, "backtest-boosted")) {
+			said = append(said, outcome == score.Hit || outcome == score.WrongHit || outcome == score.FalseAlarm)
+		}
+		return said, result.Metrics.Backtest.Models[metrics.Boosted]
+	}
+	said, scores := run(maps[3])
+	random := rand.New(rand.NewPCG(5, 5))
+	saidAgain, otherScores := run(rastertest.Cells(plotSide, plotSide, func(x, y int) uint8 { return noise(random, maps[3], y*plotSide+x) }))
+	assert.Contains(t, said, true)
+	assert.True(t, slices.Equal(said, saidAgain))
+	assert.Less(t, otherScores.FigureOfMerit, scores.FigureOfMerit/2)
+}
+
+func TestFindsTheDriversBehindTheSample(t *testing.T) {
+	shares := map[string]float64{}
+	for _, feature := range buildHazards(t, writeIsland(t, 400), build.Options{NoBacktest: true}).Metrics.Hazards.Importance {
+		shares[feature.Feature] = feature.Share
+	}
+	require.Contains(t, shares, "Noise")
+	for _, cause := range []string{"Distance to roads", "Slope", "Nearness to Pasture"} {
+		assert.Greater(t, shares[cause], 5*shares["Noise"], cause)
+	}
+}
+
+func TestASavedModelAppliesToOtherMaps(t *testing.T) {
+	maps := plots(1, frontier)
+	path := writePlots(t, rastertest.TIFF{}, maps[:3], "")
+	fitted := buildHazards(t, path, build.Options{})
+	model := pathOf(t, fitted, "hazard-model")
+	ranks := func(r *build.Result) []uint8 { return rastertest.Read[uint8](t, pathOf(t, r, "hazard-tree-loss")) }
+	assert.True(t, slices.Equal(ranks(fitted), ranks(buildHazards(t, path, build.Options{HazardModel: model}))))
+
+	at := func(metresEast float64) rastertest.TIFF {
+		return rastertest.TIFF{Transform: [6]float64{rastertest.West + metresEast, 30, 0, rastertest.North, 0, -30}}
+	}
+	nearby := buildHazards(t, writePlots(t, at(20_000), maps, ""), build.Options{HazardModel: model})
+	assert.Contains(t, nearby.Item.Assets["hazard-tree-loss"].Verdict, "Not tested on these maps")
+	assert.Contains(t, nearby.Item.Assets["boosted-2020"].Verdict, "Not backtested")
+
+	text, err := os.ReadFile(model)
+	require.NoError(t, err)
+	altered := func(text []byte) string {
+		return rastertest.Text(t, filepath.Join(t.TempDir(), "model.json"), string(text))
+	}
+	for cause, c := range map[string]struct{ region, model string }{
+		"outside that domain": {writePlots(t, at(90_000), maps, ""), model},
+		"same classes":        {writePlots(t, at(0), maps, "bare = { codes = [4] }"), model},
+		"also needs a map":    {writePlots(t, at(0), maps[:1], ""), model},
+		"unexpected end":      {path, altered(text[:len(text)/2])},
+		"checksum":            {path, altered(bytes.Replace(text, []byte(`"horizon":5`), []byte(`"horizon":6`), 1))},
+		"its version is 2":    {path, altered(bytes.Replace(text, []byte(`"version":1`), []byte(`"version":2`), 1))},
+		"not a hazard model":  {path, pathOf(t, fitted, "metrics")},
+	} {
+		_, err := build.Run(t.Context(), c.region, build.Options{Out: t.TempDir(), Models: []string{"hazard"}, HazardModel: c.model})
+		assert.ErrorContains(t, err, cause)
+	}
+}
+
+func TestAddingAScenarioGivesWhatAFreshBuildWould(t *testing.T) {
+	path, options := writePlots(t, rastertest.TIFF{}, plots(1, frontier), ""), build.Options{Out: t.TempDir()}
+	first := buildHazards(t, path, options)
+	text, err := os.ReadFile(path)
+	require.NoError(t, err)
+	rastertest.Text(t, path, string(text)+"[scenarios.slow]\nrates = [{ from = \"forest\", to = \"grass\", times = 0.5 }]")
+	again, fresh := buildHazards(t, path, options), buildHazards(t, path, build.Options{})
+	assert.Equal(t, first.Item.Properties.Fit, again.Item.Properties.Fit)
+	assert.Equal(t, fresh.Metrics, again.Metrics)
+	require.Contains(t, again.Item.Assets, "boosted-2020.slow")
+	for id, asset := range fresh.Item.Assets {
+		if !strings.HasPrefix(id, "report") {
+			assert.Equal(t, asset, again.Item.Assets[id], id)
+		}
+	}
+}

@@ -1,0 +1,118 @@
+package hazard
+
+import (
+	"slices"
+
+	"github.com/landcast-maps/landcast/models"
+	"github.com/landcast-maps/landcast/models/allocate"
+	"github.com/landcast-maps/landcast/models/demand"
+	"github.com/landcast-maps/landcast/models/features"
+)
+
+// Forecaster places a trend's demand by an outlook's chances.
+type Forecaster struct {
+	Outlook *Outlook
+	Trend   demand.Trend
+	// Local shares each transition's amount out by the latest trend around each place, before placing it by chance.
+	Local bool
+}
+
+// Forecast implements models.Forecaster.
+func (f Forecaster) Forecast(years []int, scenario models.Scenario, emit func(models.Forecast) error) error {
+	o := f.Outlook
+	plan, err := demand.NewPlan(o.history, f.Trend, scenario)
+	if err != nil {
+		return err
+	}
+	run := &simulation{Forecaster: f, scenario: scenario, doubt: newDoubt(o.start)}
+	// One step may reach a little past the span that was learnt. Annual maps would otherwise cost a pass a year.
+	stepYears := max(1.5*o.model.span(), 3)
+	return allocate.Simulate(plan, years, stepYears, run.scorer, func(forecast models.Forecast) error {
+		if err := run.finishStep(); err != nil {
+			return err
+		}
+		forecast.Uncertainty = run.doubt.snapshot(scenario.Protected)
+		return emit(forecast)
+	})
+}
+
+// simulation is one forecast under way.
+type simulation struct {
+	Forecaster
+	scenario models.Scenario
+	doubt    *doubt
+	// now is the outlook at the start of the latest step, and previous the map that it saw.
+	now      *Outlook
+	previous []uint8
+	scored   []bool
+}
+
+func (s *simulation) scorer(step allocate.Step) allocate.Scorer {
+	o := s.Outlook
+	scene := &features.Scene{Grid: step.Grid, Now: o.scene.Now, Before: o.scene.Before, Drivers: s.scenario.Replace(o.scene.Drivers)}
+	if s.previous != nil {
+		scene.Now, scene.Before = slices.Clone(step.Cover), s.previous
+	}
+	if s.now = o; s.previous != nil || len(s.scenario.Drivers) > 0 {
+		s.now = o.of(scene, s.Local)
+	}
+	s.previous, s.scored = scene.Now, make([]bool, len(o.remembered))
+	s.doubt.lookAhead((step.To-float64(o.history.Origin()))/o.model.span(), len(o.model.Legend))
+
+	var bars *localBars
+	if s.Local {
+		var err error
+		if bars, err = s.now.localBars(step.Quotas); err != nil {
+			return func(models.Window, *allocate.Offers) error { return err }
+		}
+	}
+	return func(w models.Window, offers *allocate.Offers) error {
+		parts, err := s.window(w)
+		for i := range parts {
+			parts[i].offer(w, offers, bars)
+		}
+		return err
+	}
+}
+
+func (s *simulation) window(w models.Window) ([]part, error) {
+	parts, err := s.now.window(w)
+	if !s.scored[w.Index] {
+		s.scored[w.Index] = true
+		s.doubt.measure(w, parts)
+	}
+	return parts, err
+}
+
+// finishStep measures the uncertainty of a step that had nothing to place, and so scored nothing.
+func (s *simulation) finishStep() error {
+	return s.Outlook.history.Grid.EachWindow(func(w models.Window) (err error) {
+		if !s.scored[w.Index] {
+			_, err = s.window(w)
+		}
+		return err
+	})
+}
+
+// offer scores the part's cells by their chance or, with local demand, by how far it clears the bar there.
+func (p *part) offer(w models.Window, offers *allocate.Offers, bars *localBars) {
+	for _, to := range offers.Targets(p.from()) {
+		// A transition that training never showed goes, after all others, where any change is likeliest.
+		outcome, scale := slices.Index(p.Outcomes, to), float32(1)
+		if outcome < 0 {
+			outcome, scale = 0, 1e-3
+		}
+		floor, bar := offers.Floor(p.from(), to), bars.of(p.from(), to)
+		for site, grade := range p.grades[outcome] {
+			score := grade.chance() * scale
+			if bar != nil {
+				score /= bar.at(w, p.sites[site])
+			}
+			if score >= floor {
+				for spot := range p.spots(site) {
+					offers.Offer(w.Cell(spot), to, score)
+				}
+			}
+		}
+	}
+}
