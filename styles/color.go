@@ -31,6 +31,18 @@ func rgb(value uint32) color.NRGBA {
 	return color.NRGBA{uint8(value >> 16), uint8(value >> 8), uint8(value), 255}
 }
 
+// RoleColors holds the colours that map readers expect of each role of land, with a shade for a second class of that role.
+// They differ in lightness too, so that colour-blind readers can tell them apart.
+var RoleColors = map[string][]string{
+	"crop":    {"#f2b535", "#d2820f"},
+	"grass":   {"#cfe79a", "#faf7d4"},
+	"tree":    {"#1c4f38", "#44a565"},
+	"built":   {"#e0452f", "#74125e"},
+	"water":   {"#4a6fc4", "#25338c"},
+	"wetland": {"#90c8e0", "#6496c8"},
+	"bare":    {"#b0a09a", "#e3cfd6"},
+}
+
 // Distinct returns the nth of a series of colours for classes. It starts with Paul Tol's colour-blind-safe muted scheme.
 func Distinct(n int) color.NRGBA {
 	muted := []uint32{0x117733, 0xddcc77, 0xcc6677, 0x88ccee, 0x332288, 0x999933, 0x44aa99, 0x882255, 0xaa4499}

@@ -1,14 +1,21 @@
 package catalog
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
-	"image"
+	"io"
+	"io/fs"
+	"maps"
 	"math"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/landcast-maps/landcast/internal/raster"
 	"github.com/landcast-maps/landcast/styles"
@@ -17,57 +24,120 @@ import (
 // FilesRegion is the id of the region that holds bare GeoTIFFs.
 const FilesRegion = "files"
 
-func openFiles(paths []string) (*Region, error) {
-	region := &Region{layers: map[string]*Layer{}}
-	for _, path := range paths {
-		info, err := os.Stat(path)
-		if err != nil {
-			return nil, err
-		}
-		pyramid, err := raster.OpenPyramid(path)
-		if err != nil {
-			return nil, err
-		}
-		if region.Item == nil {
-			if region.Item, err = NewItem(FilesRegion, pyramid.Grid, Properties{Title: "Files", Datetime: info.ModTime().UTC()}); err != nil {
-				return nil, err
-			}
-		}
-		asset, err := describeFile(pyramid)
-		if err != nil {
-			return nil, err
-		}
-		id := strings.TrimSuffix(info.Name(), filepath.Ext(path))
-		asset.Href, asset.Title, asset.Type = info.Name(), id, "image/tiff; application=geotiff"
-		version := fmt.Sprintf("%x-%x", info.ModTime().UnixNano(), info.Size())
-		region.Item.Assets[id], region.layers[id] = asset, &Layer{asset, id, version, func() (*raster.Pyramid, error) { return pyramid, nil }}
-	}
-	return region, nil
+// bareFile is a GeoTIFF that is served with no manifest.
+type bareFile struct {
+	id, path string
+	// stamp is that of the file when it was last surveyed.
+	stamp   string
+	pyramid *raster.Pyramid
+	census  raster.Census
 }
 
-// describeFile tells classes from a surface by a sample of the file's values.
-func describeFile(p *raster.Pyramid) (Asset, error) {
-	level := slices.IndexFunc(p.Levels(), func(size image.Point) bool { return size.X*size.Y <= 1<<20 })
-	size := p.Levels()[level]
-	values := make([]float64, size.X*size.Y)
-	if err := p.Read(level, image.Rectangle{Max: size}, values); err != nil {
-		return Asset{}, err
+// bareFiles is the content of the region FilesRegion.
+type bareFiles []*bareFile
+
+// nameFiles names each file's layer after the file. Later files of the same name get -2, -3 and so on.
+func nameFiles(paths []string) (files bareFiles) {
+	stems, taken := map[string]bool{}, map[string]bool{}
+	for _, path := range paths {
+		stems[stemOf(path)] = true
 	}
-	values = slices.DeleteFunc(values, math.IsNaN)
-	slices.Sort(values)
-	if values = slices.Compact(values); len(values) == 0 {
-		return Asset{Kind: styles.Index}, nil
-	}
-	if !p.Integer || p.Scale != 1 || len(values) > 64 {
-		return Asset{Kind: styles.Index, Range: [2]float64{values[0], values[len(values)-1]}}, nil
-	}
-	asset := Asset{Kind: styles.Classes}
-	for i, value := range values {
-		code, color := int(value), styles.Distinct(i)
-		if code >= 0 && code < len(p.Colors) {
-			color = p.Colors[code]
+	for _, path := range paths {
+		// GDAL would take a relative path such as GTIFF_DIR:1:other.tif for an instruction.
+		path, _ = filepath.Abs(path) // an empty path fails when it is opened
+		if slices.ContainsFunc(files, func(f *bareFile) bool { return f.path == path }) {
+			continue
 		}
-		asset.Classes = append(asset.Classes, Class{code, strconv.Itoa(code), strconv.Itoa(code), styles.Hex(color)[1:]})
+		id := stemOf(path)
+		for n := 2; taken[id] || n > 2 && stems[id]; n++ {
+			id = fmt.Sprint(stemOf(path), "-", n)
+		}
+		taken[id], files = true, append(files, &bareFile{id: id, path: path})
 	}
-	return asset, nil
+	return files
+}
+
+func stemOf(path string) string {
+	name := strings.ToValidUTF8(filepath.Base(path), "_")
+	if stem := strings.TrimSuffix(name, filepath.Ext(name)); strings.Trim(stem, ".") != "" {
+		return stem
+	}
+	return name
+}
+
+// survey reads the file unless it is as it was.
+func (f *bareFile) survey() error {
+	stamp, err := stampFile(f.path)
+	if err != nil || stamp == f.stamp {
+		return err
+	}
+	pyramid, census, err := raster.Survey(f.path)
+	if err == nil {
+		f.stamp, f.pyramid, f.census = stamp, pyramid, census
+	}
+	return err
+}
+
+// load leaves out the files that cannot be read, so that each fails alone.
+func (files bareFiles) load() (*Region, error) {
+	var fault error
+	sound := slices.DeleteFunc(slices.Clone(files), func(f *bareFile) bool {
+		err := f.survey()
+		fault = errors.Join(fault, err)
+		return err != nil
+	})
+	if len(sound) == 0 {
+		return nil, goneError{fault}
+	}
+	item, err := NewItem(FilesRegion, sound[0].pyramid.Grid, Properties{Title: "Files", Datetime: time.Now().UTC().Truncate(time.Second)})
+	if err != nil {
+		return nil, err
+	}
+	region := &Region{Item: item, layers: map[string]*Layer{}, open: sound.open}
+	box, codes := sound[0].pyramid.Bound(), sound.codes()
+	for _, f := range sound {
+		asset, pyramid := f.describe(codes), f.pyramid
+		version := strconv.FormatUint(xxhash.Sum64String(fmt.Sprint(f.stamp, asset)), 36)
+		item.Assets[f.id], region.layers[f.id] = asset, &Layer{asset, f.id, version, func() (*raster.Pyramid, error) { return pyramid, nil }}
+		box = box.Union(pyramid.Bound())
+	}
+	item.place(box)
+	return region, fault
+}
+
+func (f *bareFile) href() string { return f.id + ".tif" }
+
+func (files bareFiles) open(href string) (io.ReadSeekCloser, error) {
+	if i := slices.IndexFunc(files, func(f *bareFile) bool { return f.href() == href }); i >= 0 {
+		return os.Open(files[i].path)
+	}
+	return nil, fs.ErrNotExist
+}
+
+// codes lists the classes of all the files, so that a code has one colour in the maps of different years.
+func (files bareFiles) codes() (codes []float64) {
+	for _, f := range files {
+		codes = slices.AppendSeq(codes, maps.Keys(f.census.Counts))
+	}
+	slices.Sort(codes)
+	return slices.Compact(codes)
+}
+
+func (f *bareFile) describe(codes []float64) Asset {
+	asset := Asset{
+		Href: f.href(), Type: "image/tiff; application=geotiff", Title: f.id, Roles: []string{"data"}, Kind: styles.Index,
+		BBox: bboxOf(f.pyramid.Bound()), CellMetres: cmp.Or(math.Round(f.pyramid.CellMetres()*100)/100, f.pyramid.CellMetres()),
+	}
+	if f.census.Counts == nil && f.census.Low <= f.census.High {
+		asset.Range = [2]float64{f.census.Low, f.census.High}
+	}
+	for _, value := range slices.Sorted(maps.Keys(f.census.Counts)) {
+		code, color := int(value), styles.Distinct(slices.Index(codes, value))
+		if table := f.pyramid.Colors; code >= 0 && code < len(table) {
+			color = table[code]
+		}
+		name := strconv.Itoa(code)
+		asset.Kind, asset.Classes = styles.Classes, append(asset.Classes, Class{code, name, name, strings.ToUpper(styles.Hex(color)[1:])})
+	}
+	return asset
 }

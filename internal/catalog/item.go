@@ -64,7 +64,7 @@ func NewItem(id string, grid raster.Grid, properties Properties) (*Item, error) 
 	width, height, err := grid.CellMetres()
 	properties.Format, properties.CellMetres = Format, math.Round(math.Sqrt(width*height)*100)/100
 	item := &Item{
-		Type: "Feature", Version: "1.0.0", ID: id, Properties: properties, Links: []Link{}, Assets: map[string]Asset{},
+		Type: "Feature", Version: "1.1.0", ID: id, Properties: properties, Links: []Link{}, Assets: map[string]Asset{},
 		Extensions: []string{
 			"https://stac-extensions.github.io/classification/v2.0.0/schema.json",
 			"https://stac-extensions.github.io/file/v2.1.0/schema.json",
@@ -76,12 +76,22 @@ func NewItem(id string, grid raster.Grid, properties Properties) (*Item, error) 
 
 // place sets the footprint, which GeoJSON splits at longitude 180.
 func (i *Item) place(box orb.Bound) {
-	i.BBox, i.Geometry = [4]float64{box.Left(), box.Bottom(), box.Right(), box.Top()}, geojson.NewGeometry(box.ToPolygon())
+	if box.Right()-box.Left() >= 360 {
+		box.Min[0], box.Max[0] = -180, 180
+	}
+	i.BBox, i.Geometry = bboxOf(box), geojson.NewGeometry(box.ToPolygon())
 	if box.Right() > 180 {
 		west, east := box, box
 		west.Max[0], east.Min[0], east.Max[0] = 180, -180, box.Right()-360
-		i.BBox[2], i.Geometry = east.Right(), geojson.NewGeometry(orb.MultiPolygon{west.ToPolygon(), east.ToPolygon()})
+		i.Geometry = geojson.NewGeometry(orb.MultiPolygon{west.ToPolygon(), east.ToPolygon()})
 	}
+}
+
+func bboxOf(box orb.Bound) [4]float64 {
+	if box.Right() > 180 {
+		box.Max[0] -= 360
+	}
+	return [4]float64{box.Left(), box.Bottom(), box.Right(), box.Top()}
 }
 
 // BBoxOf is a layer's box as GeoJSON writes it: east is less than west if the layer crosses longitude 180.

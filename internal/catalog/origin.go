@@ -4,12 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"log/slog"
 	"os"
-	"path/filepath"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -55,7 +52,7 @@ func filesOrigin(paths []string) *origin {
 		}
 		return fmt.Sprint(stamps), nil
 	}
-	return &origin{name: "the GeoTIFFs given", stamp: stamp, load: func() (*Region, error) { return openSoundFiles(paths) }, looks: &pace{}}
+	return &origin{name: "the GeoTIFFs given", stamp: stamp, load: nameFiles(paths).load, looks: &pace{}}
 }
 
 func stampFile(path string) (string, error) {
@@ -64,33 +61,6 @@ func stampFile(path string) (string, error) {
 		return "", err
 	}
 	return fmt.Sprint(info.ModTime().UnixNano(), info.Size()), nil
-}
-
-// openSoundFiles leaves out the files that cannot be read, so that each fails alone.
-func openSoundFiles(paths []string) (*Region, error) {
-	region, fault := openFiles(paths)
-	if fault != nil {
-		paths = slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
-			_, err := openFiles([]string{path})
-			return err != nil
-		})
-		if len(paths) == 0 {
-			return nil, goneError{fault}
-		}
-		var err error
-		if region, err = openFiles(paths); err != nil {
-			return nil, err
-		}
-	}
-	region.open = func(href string) (io.ReadSeekCloser, error) {
-		for _, path := range paths {
-			if filepath.Base(path) == href {
-				return os.Open(path)
-			}
-		}
-		return nil, fs.ErrNotExist
-	}
-	return region, fault
 }
 
 // goneError is a fault that leaves nothing of the last good region to serve.

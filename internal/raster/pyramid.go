@@ -1,12 +1,16 @@
 package raster
 
 import (
+	"errors"
 	"fmt"
 	"image"
 	"math"
+	"slices"
 
 	"github.com/airbusgeo/godal"
 	"github.com/paulmach/orb"
+
+	"github.com/landcast-maps/landcast/internal/remote"
 )
 
 // Pyramid reads a single-band GeoTIFF at any scale, from any number of goroutines.
@@ -14,6 +18,10 @@ type Pyramid struct {
 	Band
 	bound      orb.Bound
 	cellMetres float64
+	// turn is how far x moves in one turn round the globe, if the grid may go on past the CRS's own edge. Otherwise it is 0.
+	turn float64
+	// block is the size of the pieces that the file is stored in.
+	block image.Point
 	// levels holds the size of the full grid, of each overview, and of halvings of the last down to one block.
 	levels     []image.Point
 	overviews  int
@@ -22,10 +30,15 @@ type Pyramid struct {
 }
 
 // OpenPyramid checks a file and describes it.
-func OpenPyramid(path string) (*Pyramid, error) {
+func OpenPyramid(path string) (*Pyramid, error) { return openPyramid(path, godal.RasterOnly()) }
+
+// withoutOverviews hides a file's overviews even from GDAL, which would use them for any read at a smaller size.
+var withoutOverviews = godal.DriverOpenOption("OVERVIEW_LEVEL=NONE")
+
+func openPyramid(path string, option godal.OpenOption) (*Pyramid, error) {
 	p := &Pyramid{}
 	p.datasets.close, p.transforms.close = release, (*godal.Transform).Close
-	p.datasets.open = func() (*godal.Dataset, error) { return open(path, godal.RasterOnly(), []string{"GTiff"}) }
+	p.datasets.open = func() (*godal.Dataset, error) { return open(path, option, []string{"GTiff"}) }
 	p.transforms.open = func() (*godal.Transform, error) { return newTransform(LonLat, p.Grid.CRS.WKT) }
 	if err := p.datasets.use(func(dataset *godal.Dataset) error { return p.describe(path, dataset) }); err != nil {
 		p.Close()
@@ -39,22 +52,52 @@ func (p *Pyramid) describe(path string, dataset *godal.Dataset) error {
 	if err != nil {
 		return err
 	}
-	if len(bands) != 1 {
-		return fmt.Errorf("%s has %d bands, and a layer must have one. Take one out with gdal_translate -b 1", path, len(bands))
+	source := dataset.Bands()[0]
+	shape := source.Structure()
+	p.Band, p.block = bands[0], image.Pt(shape.BlockSizeX, shape.BlockSizeY)
+	p.listLevels(source)
+	switch {
+	case len(bands) != 1:
+		err = fmt.Errorf("it has %d bands, and a layer must have one. Take one out with gdal_translate -b 1", len(bands))
+	case slices.Contains([]godal.DataType{godal.CInt16, godal.CInt32, godal.CFloat32, godal.CFloat64}, shape.DataType):
+		err = errors.New("it holds complex numbers, and a layer must hold real ones")
+	default:
+		err = p.place()
 	}
-	p.Band = bands[0]
-	if p.bound, err = p.Grid.LonLatBound(); err != nil {
-		return fmt.Errorf("%s: %w", path, err)
+	if err != nil {
+		return fmt.Errorf("%s: %w", remote.Redact(path), err)
 	}
-	width, height, err := p.Grid.CellMetres()
-	p.cellMetres, p.levels = math.Sqrt(width*height), []image.Point{p.Grid.Rect().Size()}
-	for _, overview := range dataset.Bands()[0].Overviews() {
+	return nil
+}
+
+func (p *Pyramid) listLevels(source godal.Band) {
+	p.levels = []image.Point{p.Grid.Rect().Size()}
+	for _, overview := range source.Overviews() {
 		p.levels = append(p.levels, image.Pt(overview.Structure().SizeX, overview.Structure().SizeY))
 	}
 	p.overviews = len(p.levels) - 1
 	for size := p.levels[p.overviews]; max(size.X, size.Y) > BlockSide; {
 		size = size.Add(image.Pt(1, 1)).Div(2)
 		p.levels = append(p.levels, size)
+	}
+}
+
+// place finds where the raster lies on the globe.
+func (p *Pyramid) place() (err error) {
+	if p.bound, err = p.Grid.LonLatBound(); err != nil {
+		return err
+	}
+	width, height, err := p.Grid.CellMetres()
+	p.cellMetres = math.Sqrt(width * height)
+	if p.Grid.CRS.Geographic {
+		p.turn = 360
+	} else if err == nil && p.bound.Right() > 180 {
+		// Longitude 180 is two far edges in a CRS such as Web Mercator, and one line in others.
+		lat := p.bound.Center().Lat()
+		x := []float64{180, -180}
+		if err = Reproject(LonLat, p.Grid.CRS.WKT, x, []float64{lat, lat}); x[0]-x[1] > orb.EarthRadius {
+			p.turn = x[0] - x[1]
+		}
 	}
 	return err
 }
@@ -80,8 +123,8 @@ func (p *Pyramid) Locate(x, y []float64) error {
 	return p.transforms.use(func(transform *godal.Transform) error {
 		project(transform, x, y)
 		for i := range x {
-			if p.Grid.CRS.Geographic {
-				x[i] = middle + math.Remainder(x[i]-middle, 360)
+			if p.turn != 0 {
+				x[i] = middle + math.Remainder(x[i]-middle, p.turn)
 			}
 			x[i], y[i] = p.Grid.ColRow(x[i], y[i])
 		}

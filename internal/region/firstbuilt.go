@@ -6,12 +6,13 @@ import (
 
 	"github.com/landcast-maps/landcast/internal/raster"
 	"github.com/landcast-maps/landcast/models"
+	"github.com/landcast-maps/landcast/styles"
 )
 
 // builtLegend is the legend of maps that only say what is built.
 var builtLegend = models.Legend{
 	{Name: "open", Title: "Open land", Code: 1, Color: "#e8e2d0"},
-	{Name: "built", Title: "Built", Role: models.Built, Code: 2, Color: roleColors[models.Built][0]},
+	{Name: "built", Title: "Built", Role: models.Built, Code: 2, Color: styles.RoleColors[string(models.Built)][0]},
 }
 
 func (r *Region) loadFirstBuilt(years []int) error {

@@ -16,17 +16,6 @@ import (
 	"github.com/landcast-maps/landcast/styles"
 )
 
-// roleColors holds the colours that map readers expect, with shades for further classes of the same role.
-var roleColors = map[models.Role][]string{
-	models.Crop:    {"#e6a532", "#c98a3d"},
-	models.Grass:   {"#c9dd94", "#efe3a0"},
-	models.Tree:    {"#1b7048", "#5aa576"},
-	models.Built:   {"#b5263c", "#7d1a45"},
-	models.Water:   {"#4a90d0", "#2a5d9c"},
-	models.Wetland: {"#86cfcb", "#4fa3a8"},
-	models.Bare:    {"#b8aca0", "#dcd5cb"},
-}
-
 // maxUnnamed is the most codes that are taken for classes when nothing names them. More are likely measurements.
 const maxUnnamed = 100
 
@@ -86,7 +75,7 @@ func (r *Region) addClass(name string, spec ClassSpec, described legends.Legend)
 }
 
 func (r *Region) freeColor(role models.Role) string {
-	for _, color := range roleColors[role] {
+	for _, color := range styles.RoleColors[string(role)] {
 		if !slices.ContainsFunc(r.History.Legend, func(c models.Class) bool { return c.Color == color }) {
 			return color
 		}

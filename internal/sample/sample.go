@@ -10,6 +10,7 @@ import (
 	"github.com/paulmach/orb"
 
 	"github.com/landcast-maps/landcast/models"
+	"github.com/landcast-maps/landcast/styles"
 )
 
 // The sizes, in cells a side, that an island may have.
@@ -44,14 +45,16 @@ const (
 var years = []int{2000, 2005, 2010, 2015, 2020, 2025}
 
 var legend = models.Legend{
-	{Name: "forest", Title: "Forest", Role: models.Tree, Code: Forest, Color: "#1b7048"},
-	{Name: "pasture", Title: "Pasture", Role: models.Grass, Code: Pasture, Color: "#c9dd94"},
-	{Name: "cropland", Title: "Cropland", Role: models.Crop, Code: Cropland, Color: "#e6b85c"},
-	{Name: "town", Title: "Town", Role: models.Built, Code: Town, Color: "#b5263c"},
-	{Name: "water", Title: "Water", Role: models.Water, Code: Water, Color: "#7db4e0"},
-	{Name: "wetland", Title: "Wetland", Role: models.Wetland, Code: Wetland, Color: "#5fb5ab"},
-	{Name: "bare", Title: "Rock and sand", Role: models.Bare, Code: Bare, Color: "#cfc6ba"},
+	{Name: "forest", Title: "Forest", Role: models.Tree, Code: Forest, Color: usualColor(models.Tree)},
+	{Name: "pasture", Title: "Pasture", Role: models.Grass, Code: Pasture, Color: usualColor(models.Grass)},
+	{Name: "cropland", Title: "Cropland", Role: models.Crop, Code: Cropland, Color: usualColor(models.Crop)},
+	{Name: "town", Title: "Town", Role: models.Built, Code: Town, Color: usualColor(models.Built)},
+	{Name: "water", Title: "Water", Role: models.Water, Code: Water, Color: usualColor(models.Water)},
+	{Name: "wetland", Title: "Wetland", Role: models.Wetland, Code: Wetland, Color: usualColor(models.Wetland)},
+	{Name: "bare", Title: "Rock and sand", Role: models.Bare, Code: Bare, Color: usualColor(models.Bare)},
 }
+
+func usualColor(role models.Role) string { return styles.RoleColors[string(role)][0] }
 
 // Island is a generated region. Its places are points in the unit square, with y running south.
 type Island struct {
