@@ -21,10 +21,11 @@ type Patching struct {
 // Grow meets the quotas by chance, patch by patch, in time that grows with the change and not with the grid.
 // Like Place, it leaves the shortfall in the quotas.
 func (l *Land) Grow(quotas models.Table[int], patching Patching, random *rand.Rand) {
+	drift := newDrift(l.Grid, random)
 	eachTransition(quotas, func(from, to, quota int) {
 		seeds, sizes := patching.Seeds[from][to], patching.Sizes[from][to]
 		g := grower{
-			Land: l, from: uint8(from), to: uint8(to), random: random,
+			Land: l, from: uint8(from), to: uint8(to), random: random, drift: drift,
 			focus: patching.Focus, likely: seeds[:min(len(seeds), patching.Depth*quota)], spare: seeds,
 		}
 		for quota > 0 && g.sow() {
@@ -38,11 +39,40 @@ func (l *Land) Grow(quotas models.Table[int], patching Patching, random *rand.Ra
 	})
 }
 
+// drift is a smooth random field, which favours some parts of the region. Change moves about between
+// intervals, and without it the ranges of zones are far too narrow.
+type drift struct {
+	width int
+	waves [2]struct{ east, south, phase float64 }
+}
+
+func newDrift(grid models.Grid, random *rand.Rand) drift {
+	d := drift{width: grid.Width}
+	for i := range d.waves {
+		// A wave has about one crest across the region.
+		wave := &d.waves[i]
+		wave.east, wave.south = 2*math.Pi*random.NormFloat64()/float64(grid.Width), 2*math.Pi*random.NormFloat64()/float64(grid.Height)
+		wave.phase = 2 * math.Pi * random.Float64()
+	}
+	return d
+}
+
+// favour is at most 1.
+func (d *drift) favour(cell int) float64 {
+	const spread = 0.5 // of its logarithm
+	x, y, height := float64(cell%d.width), float64(cell/d.width), 0.0
+	for _, wave := range d.waves {
+		height += math.Cos(wave.east*x+wave.south*y+wave.phase) - 1
+	}
+	return math.Exp(spread * height)
+}
+
 // grower grows the patches of one transition.
 type grower struct {
 	*Land
 	from, to uint8
 	random   *rand.Rand
+	drift    drift
 	focus    float64
 	// likely holds the seeds to draw from, and spare those to take in order when draws fail.
 	likely, spare []int32
@@ -53,10 +83,10 @@ type grower struct {
 
 // sow starts a patch, if a seed is left. It looks for one clear of other patches, which would merge and overstate sizes.
 func (g *grower) sow() bool {
-	const draws = 16
+	const draws = 40
 	for range min(draws, len(g.likely)) {
 		rank := float64(len(g.likely)) * math.Pow(g.random.Float64(), 1/g.focus)
-		if seed := int(g.likely[int(rank)]); g.Free(seed) && g.clear(seed) {
+		if seed := int(g.likely[int(rank)]); g.random.Float64() < g.drift.favour(seed) && g.Free(seed) && g.clear(seed) {
 			g.rim = append(g.rim[:0], seed)
 			return true
 		}

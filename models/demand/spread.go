@@ -52,7 +52,7 @@ func chooseMemory(intervals []Interval) float64 {
 func spreadsOf(intervals []Interval, memory float64) (overall float64, each models.Table[float64]) {
 	const (
 		// Real regions show 0.1 to 0.4 for all change together, and more for a transition that is a small part of it.
-		usualOverall, usualMinor = 0.25, 0.6
+		usualOverall, usualMinor = 0.25, 0.9
 		// A transition that jumps more than this between intervals shows a change of mapping, not of the land.
 		widest = 1
 	)
