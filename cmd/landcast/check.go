@@ -25,7 +25,7 @@ func checkCommand() *cobra.Command {
 		RunE: func(command *cobra.Command, paths []string) error {
 			var failures []error
 			for _, path := range paths {
-				checkup, err := build.Check(command.Context(), path)
+				checkup, err := build.Check(command.Context(), path, func(download string) { command.PrintErrln(download) })
 				if failures = append(failures, err); err == nil {
 					printCheckup(command.OutOrStdout(), checkup)
 					command.Printf("\nNo problems. Next: landcast build %s\n", path)

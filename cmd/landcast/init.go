@@ -19,14 +19,15 @@ import (
 func initCommand() *cobra.Command {
 	var options scaffold.Options
 	var years string
+	var area publicArea
 	command := &cobra.Command{
-		Use:   "init FILE...",
-		Short: "Write a commented region file from land-cover maps",
+		Use:   "init FILE... | --bbox W,S,E,N | --boundary FILE",
+		Short: "Write a commented region file from land-cover maps, or from public data for an area",
 		RunE: func(command *cobra.Command, paths []string) (err error) {
 			if options.Years, err = scaffold.ParseYears(years); err != nil {
 				return err
 			}
-			if err := initFromFiles(command, paths, options); err != nil {
+			if err := area.write(command, paths, options); err != nil {
 				return err
 			}
 			command.Printf("\nNext: landcast check %s, then landcast build %[1]s\n", options.Out)
@@ -39,12 +40,13 @@ func initCommand() *cobra.Command {
 	flags.StringVar(&years, "years", "", "the year of each map or band, in order, as in 1990,2000,2010-2020")
 	flags.StringVar(&options.Legend, "legend", "", "a .csv or .qml file, or one of "+strings.Join(legends.Names(), ", "))
 	flags.StringVar(&options.Field, "field", "", "the field that holds the classes of polygons")
+	area.addFlags(command)
 	return command
 }
 
 func initFromFiles(command *cobra.Command, paths []string, options scaffold.Options) error {
 	if len(paths) == 0 {
-		return errors.New("name the maps, as in landcast init cover_2010.tif cover_2020.tif")
+		return errors.New("name the maps, as in landcast init cover_2010.tif cover_2020.tif, or an area with --bbox")
 	}
 	if term.IsTerminal(int(os.Stdin.Fd())) {
 		answers := bufio.NewReader(command.InOrStdin())

@@ -29,10 +29,17 @@ type Checkup struct {
 }
 
 // Check reads a region's inputs as a build would, and lists all the problems that it can reach.
-func Check(ctx context.Context, path string) (*Checkup, error) {
+// Progress may be nil.
+func Check(ctx context.Context, path string, progress func(download string)) (*Checkup, error) {
 	spec, readErr := region.Read(path)
 	if spec == nil {
 		return nil, readErr
+	}
+	if readErr != nil && spec.NeedsFetch() {
+		return nil, readErr
+	}
+	if err := spec.Fetch(ctx, progress); err != nil {
+		return nil, err
 	}
 	r, err := spec.Load()
 	if err != nil {
@@ -54,6 +61,9 @@ func Check(ctx context.Context, path string) (*Checkup, error) {
 
 // whyNoForecast returns a sentence if no cell was seen to change, and otherwise "".
 func whyNoForecast(h models.History) string {
+	if len(h.Maps) == 0 {
+		return "There is no forecast: there is no map."
+	}
 	if len(h.Maps) == 1 {
 		return "There is no forecast: one map shows no change to learn from. Add a map of another year."
 	}

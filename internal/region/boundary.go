@@ -61,7 +61,7 @@ func blank(cells, mask []uint8, where uint8) {
 
 // boxGrid returns a box in degrees as a grid of one cell. A box whose east lies west of its west crosses longitude 180.
 func boxGrid(box []float64) (raster.Grid, error) {
-	if len(box) != 4 || box[1] >= box[3] || box[0] == box[2] || box[1] < -90 || box[3] > 90 || max(math.Abs(box[0]), math.Abs(box[2])) > 180 {
+	if len(box) != 4 || box[1] >= box[3] || box[0] == box[2] || box[1] < -90 || box[3] > 90 || max(math.Abs(box[0]), math.Abs(box[2])) > 180 || slices.ContainsFunc(box, math.IsNaN) {
 		return raster.Grid{}, fmt.Errorf("%v is not [west, south, east, north] in degrees, with longitude before latitude", box)
 	}
 	width := box[2] - box[0]

@@ -42,7 +42,7 @@ func downloadOf(key string, source *Source) download {
 // and points the spec at those clips. It also settles the Landsat scenes. Call it before Digest and Load.
 // Progress may be nil.
 func (s *Spec) Fetch(ctx context.Context, progress func(what string)) error {
-	if len(s.downloads()) == 0 && s.Landsat == nil {
+	if !s.NeedsFetch() {
 		return nil
 	}
 	f := fetcher{&Region{Spec: s}, ctx, &sources.Cache{Progress: progress}}
@@ -61,6 +61,9 @@ func (s *Spec) Fetch(ctx context.Context, progress func(what string)) error {
 	}
 	return f.chooseScenes()
 }
+
+// NeedsFetch reports whether Fetch has anything to do.
+func (s *Spec) NeedsFetch() bool { return len(s.downloads()) > 0 || s.Landsat != nil }
 
 // downloads lists the sources that are not local yet, in a fixed order.
 func (s *Spec) downloads() (list []download) {
@@ -139,7 +142,7 @@ func (f fetcher) findGrid() (err error) {
 		frame, err = f.scenesFrame()
 	case f.Landsat != nil || newest.Public != "":
 		key = "boundary"
-		frame, err = f.boundaryFrame()
+		frame, err = f.BoundaryGrid()
 	case remote.Is(newest.Path):
 		frame, err = sources.GridOf(f.ctx, newest.Path)
 	default:
@@ -152,22 +155,22 @@ func (f fetcher) findGrid() (err error) {
 	return f.chooseGrid()
 }
 
-// boundaryFrame returns a grid over the boundary and its surroundings: that of [grid], or else 30 m cells in UTM.
-func (f fetcher) boundaryFrame() (grid raster.Grid, err error) {
-	if f.Boundary == nil {
+// BoundaryGrid returns a grid over the boundary and its surroundings: that of [grid], or else 30 m cells in UTM.
+func (s *Spec) BoundaryGrid() (grid raster.Grid, err error) {
+	if s.Boundary == nil {
 		return grid, errors.New("public data needs an area. Add a line such as boundary = [11.3, 3.7, 11.7, 4.05]")
 	}
-	crs, err := f.frameCRS()
+	crs, err := s.boundaryCRS()
 	if err != nil {
 		return grid, err
 	}
-	box, err := f.bound(*f.Boundary, crs)
-	metres := cmp.Or(f.Grid.Cell, publicCell)
+	box, err := s.bound(*s.Boundary, crs)
+	metres := cmp.Or(s.Grid.Cell, publicCell)
 	grid = raster.Covering(crs, box, metres/crs.Metres)
 	return grid.Part(grid.Rect().Inset(-int(contextMetres/metres) - 1)), err
 }
 
-func (s *Spec) frameCRS() (raster.CRS, error) {
+func (s *Spec) boundaryCRS() (raster.CRS, error) {
 	crs, err := raster.ParseCRS(cmp.Or(s.Grid.CRS, raster.LonLat))
 	if err != nil || s.Grid.CRS != "" {
 		return crs, err
@@ -175,6 +178,10 @@ func (s *Spec) frameCRS() (raster.CRS, error) {
 	box, err := s.bound(*s.Boundary, crs)
 	if err != nil {
 		return crs, err
+	}
+	const widestDegrees = 30
+	if width := box.Right() - box.Left(); width > widestDegrees {
+		return crs, fmt.Errorf("the area spans %.0f° of longitude, too wide for UTM. Check that west comes before east, or set crs under [grid]", width)
 	}
 	return raster.ParseCRS(sources.UTM(box.Center()))
 }

@@ -38,13 +38,17 @@ func (f File) Text() string {
 		w.set("crs", f.Grid.CRS, "")
 		w.set("cell", f.Grid.Cell, "metres")
 	}
-	if f.FirstBuilt != nil {
+	switch {
+	case f.Landsat != nil:
+		w.line("\n[landsat]")
+		w.set("years", f.Landsat.Years, "the dates to make maps of")
+	case f.FirstBuilt != nil:
 		w.line("\n[first_built]")
 		for _, field := range sourceFields(f.FirstBuilt.Source) {
 			w.line(field)
 		}
 		w.set("years", f.FirstBuilt.Years, "the dates to make maps of")
-	} else {
+	default:
 		w.line("\n[maps]")
 		for _, year := range slices.Sorted(maps.Keys(f.Maps)) {
 			w.set(year, f.Maps[year], "")

@@ -59,7 +59,7 @@ func fields(pairs ...any) (written []string) {
 }
 
 func sourceFields(s region.Source) []string {
-	return fields("path", s.Path, "band", s.Band, "nodata", s.NoData, "layer", s.Layer, "field", s.Field, "where", s.Where)
+	return fields("path", s.Path, "source", s.Public, "band", s.Band, "nodata", s.NoData, "layer", s.Layer, "field", s.Field, "where", s.Where)
 }
 
 // literal writes a value in TOML, in its shortest form, or returns "" for an empty one.

@@ -1,0 +1,69 @@
+package scaffold
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/landcast-maps/landcast/internal/raster"
+	"github.com/landcast-maps/landcast/internal/region"
+	"github.com/landcast-maps/landcast/internal/sources"
+)
+
+// FromPublic writes the region file for an area and a public source of maps, and returns the grid that a build
+// will download. It needs no network.
+func FromPublic(area region.Source, source string, options Options) (grid raster.Grid, err error) {
+	if err := options.CheckOut(); err != nil {
+		return grid, err
+	}
+	public, err := sources.Find(source, nil)
+	if err != nil {
+		return grid, err
+	}
+	years := slices.Compact(slices.Sorted(slices.Values(options.Years)))
+	if len(years) == 0 {
+		years = public.InitYears
+	}
+	var file File
+	if err := file.useMaps(public, years); err != nil {
+		return grid, err
+	}
+	if grid, err = (&region.Spec{Boundary: &area}).BoundaryGrid(); err != nil {
+		return grid, err
+	}
+	if area.Path != "" {
+		area.Path = options.Relative(area.Path)
+	}
+	file.Boundary, file.Grid = &area, region.GridSpec{CRS: grid.CRS.Code, Cell: grid.Transform[1]}
+	file.Drivers = map[string]region.DriverSpec{"elevation": {Source: region.Source{Public: "copernicus-dem"}, Kind: "dem"}}
+	if n := len(years); n > 1 {
+		interval := years[n-1] - years[n-2]
+		file.Forecast = []int{years[n-1] + interval, years[n-1] + 2*interval}
+	}
+	return grid, options.Save(file)
+}
+
+func (f *File) useMaps(public sources.Source, years []int) error {
+	switch public.Holds {
+	case sources.Classes:
+		f.Legend, f.Maps = public.Legend, map[string]region.Source{}
+		for _, year := range years {
+			f.Maps[strconv.Itoa(year)] = region.Source{Public: public.Name}
+		}
+	case sources.FirstBuilt:
+		f.FirstBuilt = &region.FirstBuiltSpec{Source: region.Source{Public: public.Name}, Years: years}
+	case sources.Scenes:
+		f.Landsat = &region.LandsatSpec{Years: years}
+	default:
+		return fmt.Errorf("%s holds no maps. Add it to a region's [drivers]", public.Name)
+	}
+	if len(years) == 0 {
+		return fmt.Errorf("say which years of %s to use, as in --years 2010,2015,2020", public.Name)
+	}
+	for _, year := range years {
+		if err := public.CheckYear(year); err != nil {
+			return err
+		}
+	}
+	return nil
+}
