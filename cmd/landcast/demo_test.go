@@ -41,7 +41,7 @@ func TestDemoServesATileOfItsForecast(t *testing.T) {
 		said += lines.Text() + "\n"
 	}
 	go func() { _, _ = io.Copy(io.Discard, reader) }()
-	assert.Regexp(t, `(?s)synthetic.*By 2030.*ha.*figure of merit`, said)
+	assert.Regexp(t, `(?s)synthetic.*By 2035.*ha.*figure of merit`, said)
 	_, address, found := strings.Cut(said, "http://")
 	require.True(t, found, said)
 

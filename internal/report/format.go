@@ -1,0 +1,86 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"html/template"
+	"math"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/landcast-maps/landcast/internal/metrics"
+	"github.com/landcast-maps/landcast/internal/text"
+	"github.com/landcast-maps/landcast/models/score"
+	"github.com/landcast-maps/landcast/styles"
+)
+
+var functions = template.FuncMap{
+	"number":  number,
+	"signed":  signed,
+	"percent": percent,
+	"fixed": func(digits int, v float64) string {
+		return strings.Replace(fmt.Sprintf("%.*f", digits, v), "-", "−", 1)
+	},
+	"count":       count,
+	"share":       share,
+	"sum":         floats.Sum,
+	"width":       func(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) },
+	"words":       styles.TitleOf,
+	"model":       func(name string) string { return metrics.Titles[name] },
+	"outcomes":    outcomes,
+	"toc":         tocChart,
+	"reliability": reliabilityChart,
+}
+
+// number writes an amount with no more digits than a forecast deserves.
+func number(v float64) string {
+	if v != 0 && math.Abs(v) < 9.95 {
+		return text.Sprintf("%.1f", v)
+	}
+	return text.Sprintf("%.0f", v)
+}
+
+func count(n int) string { return text.Sprintf("%d", n) }
+
+func signed(v float64) string {
+	switch {
+	case v >= 0.05:
+		return "+" + number(v)
+	case v <= -0.05:
+		return "−" + number(-v)
+	}
+	return "0"
+}
+
+func percent(share float64) string {
+	if share > 0 && share < 0.0005 {
+		return "under 0.1%"
+	}
+	return number(100*share) + "%"
+}
+
+func share(part, whole float64) float64 {
+	if whole == 0 {
+		return 0
+	}
+	return part / whole
+}
+
+// outcomes returns the shares of hits, wrong hits, misses and false alarms.
+func outcomes(m score.Map) []float64 {
+	shares := []float64{float64(m.Hits), float64(m.WrongHits), float64(m.Misses), float64(m.FalseAlarms)}
+	floats.Scale(share(1, floats.Sum(shares)), shares)
+	return shares
+}
+
+// largest returns the positions below n that have the largest sizes, largest first, up to a limit.
+func largest(n, limit int, size func(i int) float64) []int {
+	positions, sizes := make([]int, n), make([]float64, n)
+	for i := range positions {
+		positions[i], sizes[i] = i, size(i)
+	}
+	slices.SortStableFunc(positions, func(a, b int) int { return cmp.Compare(sizes[b], sizes[a]) })
+	return positions[:min(n, limit)]
+}

@@ -1,0 +1,93 @@
+// Package report writes up a build: for a council first, and then for its analyst.
+package report
+
+import (
+	"bytes"
+	"embed"
+	"html/template"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"github.com/landcast-maps/landcast/internal/catalog"
+	"github.com/landcast-maps/landcast/internal/metrics"
+	"github.com/landcast-maps/landcast/models"
+)
+
+// Build is a build whose other assets are all written.
+type Build struct {
+	*metrics.Metrics
+	Item *catalog.Item
+	// Folder holds the assets' files.
+	Folder string
+	Grid   models.Grid
+	// CRS is the grid's code, or empty.
+	CRS     string
+	Drivers []string
+}
+
+//go:embed templates
+var templates embed.FS
+
+// HTML returns the report, as one page that needs no other file.
+func (b *Build) HTML() ([]byte, error) {
+	page, err := template.New("report.html").Funcs(functions).ParseFS(templates, "templates/*")
+	if err != nil {
+		return nil, err
+	}
+	var html bytes.Buffer
+	err = page.Execute(&html, b)
+	return html.Bytes(), err
+}
+
+func (b *Build) path(asset catalog.Asset) string {
+	return filepath.Join(b.Folder, path.Base(asset.Href))
+}
+
+// Observed lists the areas on the maps, oldest first.
+func (b *Build) Observed() []metrics.Areas { return b.areas("", "") }
+
+// Forecasts lists the areas that the chosen model forecasts under the trend.
+func (b *Build) Forecasts() []metrics.Areas {
+	if b.Chosen == "" {
+		return nil
+	}
+	return b.areas(b.Chosen, "")
+}
+
+func (b *Build) areas(model, scenario string) []metrics.Areas {
+	return where(b.Areas, func(a metrics.Areas) bool { return a.Model == model && a.Scenario == scenario })
+}
+
+// Ran reports whether a model made a forecast.
+func (b *Build) Ran(model string) bool { return len(b.areas(model, "")) > 0 }
+
+// First is the oldest map.
+func (b *Build) First() metrics.Areas { return b.Observed()[0] }
+
+// Newest is the map that forecasts start from.
+func (b *Build) Newest() metrics.Areas { return *last(b.Observed()) }
+
+// Last is the furthest forecast, or the newest map if there is none.
+func (b *Build) Last() metrics.Areas { return *last(append(b.Observed(), b.Forecasts()...)) }
+
+// LastChange is the change between the two newest maps, or nil.
+func (b *Build) LastChange() *metrics.Transitions {
+	return last(where(b.Transitions, func(t metrics.Transitions) bool { return t.Model == "" }))
+}
+
+// ForecastChange is the change from the newest map to the furthest forecast, or nil.
+func (b *Build) ForecastChange() *metrics.Transitions {
+	return last(where(b.Transitions, func(t metrics.Transitions) bool { return t.Model != "" && t.Model == b.Chosen && t.Scenario == "" }))
+}
+
+func where[T any](list []T, keep func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(list), func(item T) bool { return !keep(item) })
+}
+
+func last[T any](list []T) *T {
+	if len(list) == 0 {
+		return nil
+	}
+	return &list[len(list)-1]
+}
