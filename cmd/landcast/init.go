@@ -56,7 +56,7 @@ func initFromFiles(command *cobra.Command, paths []string, options scaffold.Opti
 			return strings.TrimSpace(answer), err
 		}
 	}
-	file, err := scaffold.FromFiles(paths, options)
+	file, err := scaffold.FromFiles(command.Context(), paths, options)
 	if err != nil {
 		return err
 	}

@@ -66,7 +66,8 @@ func (s *Spec) decodeMap(key string, value any, into reflect.Value) error {
 	for name, item := range table {
 		element := reflect.New(into.Type().Elem()).Elem()
 		_, isTable := item.(map[string]any)
-		if err := s.decode(within(key, name), item, element); err != nil && isTopKey(name) && !isTable {
+		// A key written below a table falls into it. Only maps are never named like one.
+		if err := s.decode(within(key, name), item, element); isTopKey(name) && !isTable && (err != nil || key == "maps") {
 			problems = append(problems, s.unknownKey(key, name, nil))
 		} else {
 			problems = append(problems, err)

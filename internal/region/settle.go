@@ -41,6 +41,15 @@ func (s *Spec) settle() (problems []error) {
 	if s.Horizon < 0 || s.Horizon > maxHorizon {
 		complain("horizon", "must be 1 to %d years", maxHorizon)
 	}
+	if _, err := strconv.Atoi(s.Grid.CRS); err == nil {
+		s.Grid.CRS = "EPSG:" + s.Grid.CRS
+	}
+	for key := range s.Maps {
+		if _, err := parseYear(key); err != nil {
+			complain("maps."+key, "%w", err)
+			delete(s.Maps, key)
+		}
+	}
 	problems = append(problems, s.settleClasses()...)
 	years, err := s.years()
 	if err != nil {
@@ -110,12 +119,7 @@ func (s *Spec) years() (years []int, err error) {
 		return nil, errors.New("give only one of [maps], [first_built] and [landsat]")
 	}
 	for key := range s.Maps {
-		year, err := parseYear(key)
-		if err != nil && isTopKey(key) {
-			return nil, fmt.Errorf("%s is not a year. Move it above the first [table]", key)
-		} else if err != nil {
-			return nil, err
-		}
+		year, _ := parseYear(key) // settle has dropped any other key
 		years = append(years, year)
 	}
 	for _, year := range years {

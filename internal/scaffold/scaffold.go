@@ -2,6 +2,7 @@ package scaffold
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -75,16 +76,17 @@ func (o Options) Relative(path string) string {
 // draft is a region file that is being worked out.
 type draft struct {
 	File
+	ctx     context.Context
 	options Options
 }
 
 // FromFiles writes the region file for some maps, among which may be drivers and a legend, and proves it by loading
 // it. If that fails the file is still written, with no classes, and the error speaks of its lines.
-func FromFiles(paths []string, options Options) (File, error) {
+func FromFiles(ctx context.Context, paths []string, options Options) (File, error) {
 	if err := options.CheckOut(); err != nil {
 		return File{}, err
 	}
-	d := &draft{options: options}
+	d := &draft{ctx: ctx, options: options}
 	d.Legend, d.Maps, d.Drivers = options.Legend, map[string]region.Source{}, map[string]region.DriverSpec{}
 	found, err := d.survey(paths)
 	if err != nil {
@@ -180,6 +182,9 @@ func (d *draft) load() error {
 	}
 	spec, err := region.Read(d.options.Out)
 	if err != nil {
+		return err
+	}
+	if err := spec.Fetch(d.ctx, nil); err != nil {
 		return err
 	}
 	loaded, err := spec.Load()

@@ -1,0 +1,113 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/landcast-maps/landcast/internal/build"
+	"github.com/landcast-maps/landcast/internal/raster/rastertest"
+)
+
+func printedBy(t *testing.T, args ...string) (string, error) {
+	var out bytes.Buffer
+	command := rootCommand()
+	command.SetOut(&out)
+	command.SetErr(io.Discard)
+	command.SetArgs(args)
+	err := command.ExecuteContext(t.Context())
+	return out.String(), err
+}
+
+// markovLayer builds a region with CA-Markov alone, and returns the path of one layer, or "" if there is none.
+func markovLayer(t *testing.T, path, id string) (string, *build.Result) {
+	result, err := build.Run(t.Context(), path, build.Options{Out: t.TempDir(), Models: []string{"markov"}, NoBacktest: true})
+	require.NoError(t, err)
+	if asset, ok := result.Item.Assets[id]; ok {
+		return filepath.Join(result.Folder, asset.Href), result
+	}
+	return "", result
+}
+
+func TestBareMapsBuildUnedited(t *testing.T) {
+	for pattern, layer := range map[string]string{"plum-island/*.tif": "forecast-2007", "hispaniola-cgls/*.tif": "forecast-2024"} {
+		files, err := filepath.Glob(rastertest.RealData(t, pattern))
+		require.NoError(t, err)
+		path := filepath.Join(t.TempDir(), "region.toml")
+		_, err = printedBy(t, append([]string{"init", "--out", path}, files...)...)
+		require.NoError(t, err)
+		forecast, _ := markovLayer(t, path, layer)
+		assert.FileExists(t, forecast)
+	}
+}
+
+// The counts are those that the maps' producers give.
+func TestCheckOfPlumIsland(t *testing.T) {
+	printed, err := printedBy(t, "check", rastertest.RealData(t, "plum-island", "region.toml"))
+	require.NoError(t, err)
+	for _, part := range []string{"497 × 434 cells", `Forest +tree +49,013 +47,031 +45,377`, `1985 to 1991 .* 0.60 +fast`, "backtested on the map of 1999", "GB of memory"} {
+		assert.Regexp(t, part, printed)
+	}
+}
+
+func TestWhichMapsGiveAForecast(t *testing.T) {
+	folder := t.TempDir()
+	for name, edge := range map[string]int{"a.tif": 4, "b.tif": 6} {
+		rastertest.Write(t, filepath.Join(folder, name), rastertest.TIFF{Width: 20}, rastertest.Cells(20, 20, func(x, _ int) uint8 { return uint8(1 + min(x/edge, 1)) }))
+	}
+	regionOf := func(maps string) string {
+		return rastertest.Text(t, filepath.Join(folder, "region.toml"), "forecast = [2026]\n[maps]\n"+maps)
+	}
+	for maps, why := range map[string]string{"2021 = 'a.tif'": "one map", "2011 = 'a.tif'\n2021 = 'a.tif'": "identical"} {
+		printed, err := printedBy(t, "check", regionOf(maps))
+		require.NoError(t, err)
+		assert.Contains(t, printed, why)
+		forecast, result := markovLayer(t, regionOf(maps), "forecast-2026")
+		assert.Empty(t, forecast)
+		assert.Contains(t, result.Item.Assets, "cover-2021")
+		assert.Contains(t, strings.Join(result.Metrics.Notes, " "), why)
+	}
+	// 40 of 320 cells changed in ten years, so 280·(1 − √(7/8)) more do in five.
+	forecast, _ := markovLayer(t, regionOf("2021 = 'b.tif'\n2011 = 'a.tif'"), "forecast-2026")
+	assert.Equal(t, 120+18, bytes.Count(rastertest.Read[uint8](t, forecast), []byte{1}))
+}
+
+func TestLosslessFormsGiveTheSameForecast(t *testing.T) {
+	source := rastertest.RealData(t, "plum-island")
+	if _, err := exec.LookPath("gdal_translate"); err != nil {
+		t.Skip(err)
+	}
+	forecastOf := func(t *testing.T, name, options string) []uint8 {
+		folder, content := t.TempDir(), "forecast = [2001]\n[classes]\nforest = { codes = [1] }\nbuilt = { codes = [2], role = 'built' }\nother = { codes = [3] }\n[maps]\n"
+		for _, year := range []string{"1985", "1991", "1999"} {
+			words := append(strings.Fields(options), filepath.Join(source, "lu_pie_"+year+".tif"), filepath.Join(folder, year+name))
+			output, err := exec.CommandContext(t.Context(), words[0], words[1:]...).CombinedOutput()
+			require.NoError(t, err, string(output))
+			content += fmt.Sprintf("%s = %q\n", year, year+name)
+		}
+		forecast, _ := markovLayer(t, rastertest.Text(t, filepath.Join(folder, "region.toml"), content), "forecast-2001")
+		return rastertest.Read[uint8](t, forecast)
+	}
+	original := forecastOf(t, ".tif", "cp")
+	for name, options := range map[string]string{
+		".img":           "gdal_translate -of HFA",
+		".rst":           "gdal_translate -of RST",
+		".asc":           "gdal_translate -of AAIGrid",
+		".gpkg":          "gdal_translate -of GPKG -ot Int16",
+		" Île verte.TIF": "gdal_translate -of COG",
+		"-float.tif":     "gdalwarp -ot Float32 -dstnodata nan -tr 99.921259842515127 99.954853273133651",
+		"-negative.tif":  "gdalwarp -ot Int16 -dstnodata -9999 -tr 99.921259842515127 99.954853273133651",
+		"-mask.tif":      "gdal_translate -a_nodata none -mask mask,1",
+		"-world.tif":     "gdal_translate -co PROFILE=BASELINE -co TFW=YES",
+		"-south.tif":     "gdalwarp -te 213729.921 954550.316 263390.787 911169.910 -ts 497 434",
+	} {
+		t.Run(name, func(t *testing.T) { assert.True(t, bytes.Equal(original, forecastOf(t, name, options))) })
+	}
+}

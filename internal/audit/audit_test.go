@@ -1,0 +1,66 @@
+package audit
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/landcast-maps/landcast/internal/metrics"
+	"github.com/landcast-maps/landcast/models"
+	"github.com/landcast-maps/landcast/models/demand"
+)
+
+// audited takes maps five years apart, of cells of one hectare: f for forest, p for pasture and t for town.
+func audited(maps ...string) *metrics.Audit {
+	h := models.History{Grid: models.SquareGrid(len(maps[0]), 1, 100), Legend: models.Legend{
+		{Title: "Forest", Role: models.Tree}, {Title: "Pasture", Role: models.Grass}, {Title: "Town", Role: models.Built},
+	}}
+	for i, letters := range maps {
+		var cells []uint8
+		for _, letter := range letters {
+			cells = append(cells, uint8(strings.IndexRune("fpt", letter)+1))
+		}
+		h.Maps = append(h.Maps, models.Map{Year: 2000 + 5*i, Cells: cells, Context: cells})
+	}
+	return Of(h, demand.FitTrend(h), h.Origin()+10)
+}
+
+// The expected values are worked by hand from the equations of Aldwaik and Pontius (2012).
+func TestIntensities(t *testing.T) {
+	audit := audited("fffffpppptt.", "fffpppppttt.", "ffpppppttttt")
+	first := audit.Intervals[0]
+	assert.InDelta(t, 100*5.0/11/10, audit.Uniform, 1e-9)
+	assert.InDelta(t, 100*3.0/11/5, first.Change, 1e-9)
+	assert.InDeltaSlice(t, []float64{8, 5, 0}, first.Loss, 1e-9)
+	assert.InDeltaSlice(t, []float64{0, 8, 20.0 / 3}, first.Gain, 1e-9)
+	assert.InDeltaSlice(t, []float64{0, 8, 0}, first.Transition[0], 1e-9)
+	assert.InDeltaSlice(t, []float64{0, 40.0 / 7, 20.0 / 9}, first.UniformGain, 1e-9)
+	assert.Empty(t, audit.Findings)
+}
+
+func TestFlickerAndItsEffectOnDemand(t *testing.T) {
+	audit := audited("ffffffppppppt", "fffffppppppft", "ffffffppppppt")
+	assert.Equal(t, []metrics.Flicker{{Classes: [2]int{0, 1}, Percent: 100}}, audit.Flicker)
+	// Each class swaps a sixth in five years, which compounds to 2·(1/6)·(5/6) in ten.
+	assert.InDelta(t, 12*10.0/36, audit.Demand.RawHectares, 0.01)
+	assert.Less(t, audit.Demand.Hectares, 2.01)
+	require.Len(t, audit.Findings, 1)
+	assert.Contains(t, audit.Findings[0], "100% of the change is flicker")
+}
+
+func TestImplausibleTransitions(t *testing.T) {
+	audit := audited("ffffppptt", "fffppppft")
+	assert.Equal(t, []metrics.Implausible{{From: 2, To: 0, Hectares: 1, Percent: 50}}, audit.Implausible)
+	assert.Contains(t, audit.Findings[0], "from Town to Forest")
+}
+
+func TestChangedClassifier(t *testing.T) {
+	cleared := func(cells int) string { return strings.Repeat("p", cells) + strings.Repeat("f", 100-cells) }
+	audit := audited(cleared(10), cleared(12), cleared(32), cleared(34))
+	assert.Equal(t, []bool{false, true, false}, []bool{audit.Intervals[0].Suspect, audit.Intervals[1].Suspect, audit.Intervals[2].Suspect})
+	assert.Contains(t, audit.Findings[0], "2005 to 2010: 4.00% of the land changes a year, where 0.40% is usual. By 2025 that pace would change 40 ha, and the usual one 4 ha")
+
+	assert.Contains(t, audited(cleared(0), cleared(30)).Findings[0], "Pasture goes from 0 ha to 30 ha")
+}
