@@ -89,6 +89,14 @@ func (s ClassSet) Has(number int) bool { return s[number>>6]>>(number&63)&1 != 0
 // Empty reports whether the set holds no class.
 func (s ClassSet) Empty() bool { return s == ClassSet{} }
 
+// With returns the classes that are in either set.
+func (s ClassSet) With(other ClassSet) ClassSet {
+	for i := range s {
+		s[i] |= other[i]
+	}
+	return s
+}
+
 // Without returns the classes of s that are not in other.
 func (s ClassSet) Without(other ClassSet) ClassSet {
 	for i := range s {

@@ -146,7 +146,7 @@ func (l *Land) Rank(sizes models.Table[int], score Scorer) (Lists, error) {
 	if err := m.gather(score); err != nil {
 		return nil, err
 	}
-	ranked := NewLists(len(sizes)-1)
+	ranked := NewLists(len(sizes) - 1)
 	for from, lists := range m.lists {
 		for to, list := range lists {
 			ranked[from][to] = make([]int32, 0, len(list.keys))

@@ -14,7 +14,9 @@ const trainingBins = 64
 type Data struct {
 	features int
 	columns  []Column
-	bins     [][]uint8
+	// The bins are held both ways: leaves are found a column at a time, and histograms filled a row at a time.
+	byColumn [][]uint8
+	byRow    []uint8
 }
 
 // NewData bins a table that has a column for each feature. NaN is a missing value.
@@ -39,7 +41,14 @@ func NewData(features [][]float32) *Data {
 		}
 		return nil
 	})
-	return &Data{len(features), slices.Concat(columns...), slices.Concat(bins...)}
+	d := &Data{features: len(features), columns: slices.Concat(columns...), byColumn: slices.Concat(bins...)}
+	d.byRow = make([]uint8, 0, len(rows)*len(d.columns))
+	for row := range rows {
+		for _, column := range d.byColumn {
+			d.byRow = append(d.byRow, column[row])
+		}
+	}
+	return d
 }
 
 // Example is a row of a Data to learn from.
@@ -49,21 +58,19 @@ type Example struct {
 	Weight  float32
 }
 
-// table holds the bins of some examples, in their order, both by column and by row.
+// table holds the bins of some examples, in their order.
 type table struct {
 	// varying lists the columns that are not constant.
 	varying  []int
 	byColumn [][]uint8
-	byRow    []uint8
 }
 
 func (d *Data) gather(examples []Example) table {
-	t := table{byColumn: make([][]uint8, len(d.bins)), byRow: make([]uint8, len(examples)*len(d.bins))}
-	for c, all := range d.bins {
+	t := table{byColumn: make([][]uint8, len(d.columns))}
+	for c, all := range d.byColumn {
 		bins := make([]uint8, Padded(len(examples)))
 		for i, example := range examples {
 			bins[i] = all[example.Row]
-			t.byRow[i*len(d.bins)+c] = bins[i]
 		}
 		if t.byColumn[c] = bins; slices.ContainsFunc(bins[:len(examples)], func(bin uint8) bool { return bin != bins[0] }) {
 			t.varying = append(t.varying, c)

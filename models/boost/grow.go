@@ -1,7 +1,6 @@
 package boost
 
 import (
-	"math"
 	"slices"
 )
 
@@ -14,8 +13,9 @@ type histogram = [trainingBins]packed
 
 // drawnRow is a row that a tree learns its splits from.
 type drawnRow struct {
-	row   int32
-	slope packed
+	// row counts among the examples, and dataRow in the Data.
+	row, dataRow int32
+	slope        packed
 }
 
 // node is a node of the level being split: its rows, and a histogram for each of the tree's columns.
@@ -26,10 +26,10 @@ type node struct {
 
 // grower holds the buffers that one tree after another is grown in.
 type grower struct {
-	// slopes holds each learning row's gradient and hessian.
-	slopes     [][2]float32
-	drawn      []drawnRow
-	histograms []histogram
+	// slopes is of the rows to learn from, and heldSlopes of the others.
+	slopes, heldSlopes []slope
+	drawn              []drawnRow
+	histograms         []histogram
 }
 
 // grow chooses a tree's splits, level by level. Its leaves are left for apply to set.
@@ -63,14 +63,11 @@ func (t *trainer) grow(outcome int) binnedTree {
 // sampling): rows that are already well fitted cost next to nothing. It returns how many fixed-point units make 1.
 func (t *trainer) drawRows(outcome int) (unit float64) {
 	g := &t.grower
-	g.slopes, g.drawn = slices.Grow(g.slopes[:0], t.learning)[:t.learning], g.drawn[:0]
-	size := func(slope [2]float32) float32 {
-		return math.Float32frombits(math.Float32bits(slope[0])&math.MaxInt32) + slope[1]
-	}
+	g.drawn = g.drawn[:0]
 	sum := 1e-9
-	for row := range g.slopes {
-		g.slopes[row][0], g.slopes[row][1] = t.slope(outcome, row)
-		sum += float64(size(g.slopes[row]))
+	t.measure(outcome, 0, g.slopes)
+	for _, slope := range g.slopes {
+		sum += float64(slope.size)
 	}
 	unit = (1 << 29) / sum
 	// Systematic sampling: a row is drawn each time that the running size passes a multiple of the stride.
@@ -78,13 +75,13 @@ func (t *trainer) drawRows(outcome int) (unit float64) {
 	due := stride * t.random.Float32()
 	for row, slope := range g.slopes {
 		weight := float32(unit)
-		if s := size(slope); s < stride {
+		if s := slope.size; s < stride {
 			if due -= s; due >= 0 {
 				continue
 			}
 			due, weight = due+stride, weight*(stride/s)
 		}
-		g.drawn = append(g.drawn, drawnRow{int32(row), packed(slope[0]*weight)<<32 + packed(slope[1]*weight)})
+		g.drawn = append(g.drawn, drawnRow{int32(row), t.examples[row].Row, packed(slope.gradient*weight)<<32 + packed(slope.hessian*weight)})
 	}
 	return unit
 }
@@ -97,12 +94,20 @@ func (t *trainer) tally(rows []drawnRow, columns []int) node {
 	clear(histograms)
 	width := len(t.byColumn)
 	for _, drawn := range rows {
-		bins := t.byRow[int(drawn.row)*width:][:width]
-		for i, column := range columns {
-			histograms[i][bins[column]%trainingBins] += drawn.slope
-		}
+		bins := t.data.byRow[int(drawn.dataRow)*width:][:width]
+		addRow(histograms, bins, columns, drawn.slope)
 	}
 	return node{rows, histograms}
+}
+
+// addRow is the innermost loop of training. Inlined, it runs out of registers.
+//
+//go:noinline
+func addRow(histograms []histogram, bins []uint8, columns []int, slope packed) {
+	histograms = histograms[:len(columns)]
+	for i, column := range columns {
+		histograms[i][bins[column]%trainingBins] += slope
+	}
 }
 
 // split returns the next level's nodes, leaving out empty ones. Only the smaller child is tallied; the other is the difference.

@@ -41,6 +41,7 @@ type trainer struct {
 func Train(data *Data, learn, heldOut []Example, outcomes int, settings Settings) (*Booster, [][]float32) {
 	t := &trainer{Settings: settings, data: data, examples: slices.Concat(learn, heldOut), learning: len(learn), random: rand.New(rand.NewPCG(settings.Seed, 0))}
 	t.table, t.leaves = data.gather(t.examples), make([]uint8, Padded(len(t.examples)))
+	t.grower.slopes, t.grower.heldSlopes = make([]slope, len(learn)), make([]slope, len(heldOut))
 	series := t.start(outcomes)
 	for round, growing := 0, len(t.varying) > 0; round < t.Rounds && growing; round++ {
 		growing = false
@@ -98,15 +99,21 @@ func (t *trainer) start(outcomes int) []treeSeries {
 	return series
 }
 
-// slope returns the first and second derivative of a row's loss by an outcome's log odds.
-func (t *trainer) slope(outcome, row int) (gradient, hessian float32) {
-	example, p := t.examples[row], min(t.odds[outcome][row]/t.total[row], 1)
-	gradient = example.Weight * p
-	hessian = gradient * (1 - p)
-	if int(example.Outcome) == outcome {
-		gradient -= example.Weight
+// slope is the first and second derivative of a row's loss by an outcome's log odds. Size says how much the row matters.
+type slope struct{ gradient, hessian, size float32 }
+
+// measure fills slopes for the rows from first on.
+func (t *trainer) measure(outcome, first int, slopes []slope) {
+	examples, odds, total := t.examples[first:][:len(slopes)], t.odds[outcome][first:][:len(slopes)], t.total[first:][:len(slopes)]
+	// Tables in place of branches, which outcomes in no order would defeat.
+	truth, sign := new([256]float32), [2]float32{1, -1}
+	truth[outcome] = 1
+	for row, example := range examples {
+		// Rounding in the running total can put p a hair above 1, and no hessian may be negative.
+		p := odds[row] / total[row]
+		gradient, hessian := example.Weight*(p-truth[example.Outcome]), example.Weight*p*(1.0001-p)
+		slopes[row] = slope{gradient, hessian, gradient*sign[math.Float32bits(gradient)>>31] + hessian}
 	}
-	return gradient, hessian
 }
 
 // apply sets a new tree's leaves from all the learning rows, adds it to every row,
@@ -118,12 +125,12 @@ func (t *trainer) apply(tree binnedTree) (lossChange float64) {
 	var learnt, held [256]struct{ gradient, hessian, weight float32 }
 	for row, slope := range t.grower.slopes {
 		sum := &learnt[t.leaves[row]]
-		sum.gradient, sum.hessian, sum.weight = sum.gradient+slope[0], sum.hessian+slope[1], sum.weight+t.examples[row].Weight
+		sum.gradient, sum.hessian, sum.weight = sum.gradient+slope.gradient, sum.hessian+slope.hessian, sum.weight+t.examples[row].Weight
 	}
-	for row := t.learning; row < len(t.examples); row++ {
-		gradient, hessian := t.slope(tree.Outcome, row)
-		sum := &held[t.leaves[row]]
-		sum.gradient, sum.hessian = sum.gradient+gradient, sum.hessian+hessian
+	t.measure(tree.Outcome, t.learning, t.grower.heldSlopes)
+	for i, slope := range t.grower.heldSlopes {
+		sum := &held[t.leaves[t.learning+i]]
+		sum.gradient, sum.hessian = sum.gradient+slope.gradient, sum.hessian+slope.hessian
 	}
 	var factors [256]float32
 	for leaf := range tree.Leaves {

@@ -2,6 +2,7 @@ package features
 
 import (
 	"math"
+	"slices"
 
 	"github.com/landcast-maps/landcast/models"
 )
@@ -45,12 +46,7 @@ func (v *View) distances(subject Subject, spots []models.Spot, out []float32) {
 		}
 		return
 	}
-	gaps := v.derive(Distance, subject, func(gaps *plane[uint16], is, was *[256]uint8) {
-		for i := range gaps {
-			gaps[i] = uint16(1-is[v.now[i]]&was[v.was[i]]) * noGap
-		}
-		spreadGaps(gaps[:(v.window.Height+2*margin)*stride], stride)
-	})
+	gaps := v.derive(Distance, subject, v.findGaps)
 	row := -1
 	for i, spot := range spots {
 		x, y := spot.XY()
@@ -60,6 +56,25 @@ func (v *View) distances(subject Subject, spots []models.Spot, out []float32) {
 		}
 		out[i] = min(v.hull.metres(x+margin), furthest)
 	}
+}
+
+var gapless = slices.Repeat([]uint16{noGap}, stride)
+
+func (v *View) findGaps(gaps *plane[uint16], subject Subject) {
+	is, was := subject.flags()
+	rows := v.window.Height + 2*margin
+	for y := range rows {
+		row := (*[stride]uint16)(gaps[y*stride:])
+		if !v.rows[y].mayHold(subject) {
+			copy(row[:], gapless)
+			continue
+		}
+		now, earlier := (*[stride]uint8)(v.now[y*stride:]), (*[stride]uint8)(v.was[y*stride:])
+		for x := range row {
+			row[x] = uint16(1-is[now[x]]&was[earlier[x]]) * noGap
+		}
+	}
+	spreadGaps(gaps[:rows*stride], stride)
 }
 
 // spreadGaps turns a plane of 0 and noGap into the rows from each cell to the nearest 0 in its column.
@@ -80,6 +95,7 @@ func spreadGaps(gaps []uint16, width int) {
 
 // hull is the lower envelope of a row's parabolas, in units of the cell's width.
 type hull struct {
+	gaps      []uint16
 	arcs      []arc
 	next      int
 	cellWidth float64
@@ -91,7 +107,8 @@ type arc struct{ column, lift float64 }
 func (h *hull) build(gaps []uint16, limit uint16, cellWidth, cellHeight float64) {
 	arcs, stretch := h.arcs[:0], cellHeight/cellWidth
 	for x, gap := range gaps {
-		if gap >= limit {
+		// Within a run of marked cells, metres needs no arc.
+		if gap >= limit || gap == 0 && x > 0 && x < len(gaps)-1 && gaps[x-1]|gaps[x+1] == 0 {
 			continue
 		}
 		column, rise := float64(x), float64(gap)*stretch
@@ -105,11 +122,14 @@ func (h *hull) build(gaps []uint16, limit uint16, cellWidth, cellHeight float64)
 		}
 		arcs = append(arcs, c)
 	}
-	*h = hull{arcs: arcs, cellWidth: cellWidth}
+	*h = hull{gaps: gaps, arcs: arcs, cellWidth: cellWidth}
 }
 
 // metres returns the distance at column x, which must not fall from one call to the next.
 func (h *hull) metres(x int) float32 {
+	if h.gaps[x] == 0 {
+		return 0
+	}
 	if len(h.arcs) == 0 {
 		return float32(math.Inf(1))
 	}

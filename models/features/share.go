@@ -13,37 +13,48 @@ func (v *View) Shares(subject Subject, side int, spots []models.Spot, out []floa
 		clear(out)
 		return
 	}
-	sums, reach := v.summed(subject), side/2
+	members := v.boxes(subject, side)
 	if v.whole {
 		area := float32(side * side)
 		for i, spot := range spots {
-			out[i] = float32(boxSum(sums, offset(spot), reach)) / area
+			out[i] = float32(members.count(spot)) / area
 		}
 		return
 	}
-	valid := v.summed(validCells)
+	valid := v.boxes(validCells, side)
 	for i, spot := range spots {
-		at := offset(spot)
-		out[i] = float32(boxSum(sums, at, reach)) / float32(max(boxSum(valid, at, reach), 1))
+		out[i] = float32(members.count(spot)) / float32(max(valid.count(spot), 1))
 	}
 }
 
-// boxSum counts the cells within reach of a position. The table may wrap around, as no box holds 65,536 cells.
-func boxSum(sums *plane[uint16], at, reach int) uint16 {
-	above, below := at-(reach+1)*stride, at+reach*stride
-	return sums[below+reach] - sums[below-reach-1] - sums[above+reach] + sums[above-reach-1]
+// corner is a summed-area table, shifted so that a spot's own position holds the sum at one corner of its box.
+type corner = [models.Side * stride]uint16
+
+type boxes struct{ northWest, northEast, southWest, southEast *corner }
+
+func (v *View) boxes(subject Subject, side int) boxes {
+	sums, near, far := v.derive(Share, subject, v.sum), margin-side/2-1, margin+side/2
+	at := func(x, y int) *corner { return (*corner)(sums[y*stride+x:]) }
+	return boxes{at(near, near), at(far, near), at(near, far), at(far, far)}
 }
 
-// summed returns the subject's summed-area table.
-func (v *View) summed(subject Subject) *plane[uint16] {
-	return v.derive(Share, subject, v.sum)
+// count is the number of cells in a spot's box. The table may wrap around, as no box holds 65,536 cells.
+func (b boxes) count(spot models.Spot) uint16 {
+	at := uint(spot) + uint(spot/models.Side)*(stride-models.Side)
+	return b.southEast[at] - b.southWest[at] - b.northEast[at] + b.northWest[at]
 }
 
-func (v *View) sum(sums *plane[uint16], is, was *[256]uint8) {
+// sum fills a subject's summed-area table.
+func (v *View) sum(sums *plane[uint16], subject Subject) {
+	is, was := subject.flags()
 	clear(sums[:stride])
 	for y := 1; y < margin+v.window.Height+Reach; y++ {
 		now, earlier := (*[stride]uint8)(v.now[y*stride:]), (*[stride]uint8)(v.was[y*stride:])
 		above, row := (*[stride]uint16)(sums[(y-1)*stride:]), (*[stride]uint16)(sums[y*stride:])
+		if !v.rows[y].mayHold(subject) {
+			*row = *above
+			continue
+		}
 		var run uint16
 		for x := range row {
 			run += uint16(is[now[x]] & was[earlier[x]])

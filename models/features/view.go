@@ -14,9 +14,14 @@ const (
 
 type plane[T any] [stride * stride]T
 
-func offset(spot models.Spot) int {
-	x, y := spot.XY()
-	return (y+margin)*stride + x + margin
+// contents is the classes that some land holds, and those that it gained and lost in the last interval.
+type contents struct{ present, gained, lost models.ClassSet }
+
+func (c *contents) mayHold(subject Subject) bool {
+	if subject.Was.Empty() {
+		return subject.Is.Meets(c.present)
+	}
+	return subject.Is.Meets(c.gained) && subject.Was.Meets(c.lost)
 }
 
 // View reads the features of one window. It works out only what is asked for, and belongs to one goroutine.
@@ -24,8 +29,9 @@ type View struct {
 	scene  *Scene
 	window models.Window
 	// was holds a cell's earlier class if it changed in the last interval, and 0 otherwise.
-	now, was              plane[uint8]
-	present, gained, lost models.ClassSet
+	now, was plane[uint8]
+	all      contents
+	rows     [stride]contents
 	// whole is true if no cell of the window or its halo lacks data.
 	whole   bool
 	derived map[derivation]*plane[uint16]
@@ -43,7 +49,7 @@ type derivation struct {
 }
 
 // derive returns such a plane, which it has fill work out the first time.
-func (v *View) derive(kind Kind, subject Subject, fill func(cells *plane[uint16], is, was *[256]uint8)) *plane[uint16] {
+func (v *View) derive(kind Kind, subject Subject, fill func(*plane[uint16], Subject)) *plane[uint16] {
 	if cells, ok := v.derived[derivation{kind, subject}]; ok {
 		return cells
 	}
@@ -52,8 +58,7 @@ func (v *View) derive(kind Kind, subject Subject, fill func(cells *plane[uint16]
 	}
 	cells := v.spare[len(v.spare)-1]
 	v.spare, v.derived[derivation{kind, subject}] = v.spare[:len(v.spare)-1], cells
-	is, was := subject.flags()
-	fill(cells, is, was)
+	fill(cells, subject)
 	return cells
 }
 
@@ -64,36 +69,39 @@ func (s *Scene) View(w models.Window) *View {
 	v := views.Get().(*View)
 	v.scene, v.window = s, w
 	v.now, v.was = plane[uint8]{}, plane[uint8]{}
-	v.present, v.gained, v.lost = models.ClassSet{}, models.ClassSet{}, models.ClassSet{}
+	v.all, v.rows = contents{}, [stride]contents{}
 	west, east := max(w.X-Reach, 0), min(w.X+w.Width+Reach, s.Grid.Width)
 	north, south := max(w.Y-Reach, 0), min(w.Y+w.Height+Reach, s.Grid.Height)
 	for y := north; y < south; y++ {
-		v.loadRow((y-w.Y+margin)*stride+west-w.X+margin, y*s.Grid.Width+west, east-west)
+		row := v.loadRow((y-w.Y+margin)*stride+west-w.X+margin, y*s.Grid.Width+west, east-west)
+		v.rows[y-w.Y+margin] = row
+		v.all = contents{v.all.present.With(row.present), v.all.gained.With(row.gained), v.all.lost.With(row.lost)}
 	}
-	v.whole = !v.present.Has(0) && east-west == w.Width+2*Reach && south-north == w.Height+2*Reach
+	v.whole = !v.all.present.Has(0) && east-west == w.Width+2*Reach && south-north == w.Height+2*Reach
 	return v
 }
 
-func (v *View) loadRow(at, first, length int) {
+func (v *View) loadRow(at, first, length int) (row contents) {
 	now := v.scene.Now[first:][:length]
 	copy(v.now[at:], now)
 	last := -1
 	for _, class := range now {
 		if int(class) != last {
 			last = int(class)
-			v.present.Add(last)
+			row.present.Add(last)
 		}
 	}
 	if v.scene.Before == nil {
-		return
+		return row
 	}
 	for i, before := range v.scene.Before[first:][:length] {
 		if before != now[i] && before != 0 && now[i] != 0 {
 			v.was[at+i] = before
-			v.lost.Add(int(before))
-			v.gained.Add(int(now[i]))
+			row.lost.Add(int(before))
+			row.gained.Add(int(now[i]))
 		}
 	}
+	return row
 }
 
 // Close ends the use of a view.
@@ -107,12 +115,7 @@ func (v *View) Close() {
 }
 
 // Sees reports whether the subject may occur within reach of the window.
-func (v *View) Sees(subject Subject) bool {
-	if subject.Was.Empty() {
-		return subject.Is.Meets(v.present)
-	}
-	return subject.Is.Meets(v.gained) && subject.Was.Meets(v.lost)
-}
+func (v *View) Sees(subject Subject) bool { return v.all.mayHold(subject) }
 
 // Read puts a feature's value at each of the spots, which must ascend, into out.
 func (v *View) Read(feature Feature, spots []models.Spot, out []float32) error {

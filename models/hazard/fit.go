@@ -72,7 +72,7 @@ func (m *Model) gather(periods []period) (*trainingSet, error) {
 	// Each period counts for half as much as the next. Wide tables get fewer rows, to bound their memory.
 	const memory = 0.5
 	last := periods[len(periods)-1]
-	rows := min(300_000, 100_000*float64(len(m.Classifiers)+1), 40e6/float64(len(m.Features)+len(last.known.CurrentDrivers())))
+	rows := min(200_000, 30e6/float64(len(m.Features)+len(last.known.CurrentDrivers())))
 	rows *= (1 - memory) / (1 - math.Pow(memory, float64(len(periods))))
 	set, samples := &trainingSet{}, make([][]observation, len(periods))
 	_ = models.Parallel(len(periods), func(i int) error {

@@ -39,7 +39,7 @@ func landFeatures(legend models.Legend, change models.Table[int], history bool) 
 	for rank, number := range classes {
 		class, only := legend.Class(number), models.Classes(number)
 		theme, present := "Nearness to "+class.Title, features.Subject{Is: only}
-		if rank >= leadingClasses || moved(number)*200 < change.Changed() {
+		if rank >= leadingClasses || moved(number)*50 < change.Changed() {
 			list.shares(theme, class.Name, present, 3, 15)
 			continue
 		}
