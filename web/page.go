@@ -1,6 +1,68 @@
 package web
 
-import "github.com/gorilla/mux"
+import (
+	"bytes"
+	"embed"
+	"html/template"
+	"io/fs"
+	"mime"
+	"net/http"
+	"path"
+
+	"github.com/gorilla/mux"
+)
+
+// static holds the page, and Leaflet too if make has copied it there.
+//
+//go:embed static
+var static embed.FS
+
+//go:embed index.html
+var indexHTML string
+
+var index = template.Must(template.New("index").Parse(indexHTML))
+
+// leafletCDN holds the release that package.json pins and that index.html has the hashes of.
+const leafletCDN = "https://unpkg.com/leaflet@1.9.4/dist/"
 
 // routePage adds the planners' page and its API.
-func (s *Server) routePage(_ *mux.Router) {}
+func (s *Server) routePage(router *mux.Router) {
+	const region = "/api/regions/{region}"
+	get := router.Methods(http.MethodGet, http.MethodHead).Subrouter()
+	get.Handle("/", page(static)).Name("page")
+	get.PathPrefix("/static/").Handler(endpoint(staticFile)).Name("static")
+	get.Handle("/api/openapi.json", endpoint(openAPI)).Name("openapi")
+	get.Handle("/api/regions", endpoint(s.regions)).Name("regions")
+	get.Handle(region, endpoint(s.item)).Name("region")
+	get.Handle(region+"/assets/{layer}.qml", endpoint(s.qgisStyle)).Name("qgis-style")
+	get.Handle(region+"/assets/{file}", endpoint(s.download)).Name("asset")
+	get.Handle(region+"/point", endpoint(s.point)).Name("point")
+	router.Handle(region+"/stats", endpoint(s.stats)).Methods(http.MethodGet, http.MethodPost).Name("stats")
+}
+
+// page takes Leaflet from files if they hold it. Its addresses are all relative, so it works under any prefix.
+func page(files fs.FS) endpoint {
+	leaflet, sources := "static/leaflet/", "'self'"
+	if _, err := fs.Stat(files, leaflet+"leaflet.js"); err != nil {
+		leaflet, sources = leafletCDN, sources+" "+leafletCDN
+	}
+	policy := "default-src " + sources + "; img-src 'self' data: https://tile.openstreetmap.org; base-uri 'none'"
+	return func(w http.ResponseWriter, r *http.Request) error {
+		var body bytes.Buffer
+		if err := index.Execute(&body, leaflet); err != nil {
+			return err
+		}
+		w.Header().Set("Content-Security-Policy", policy)
+		sendDocument(w, r, []string{"text/html; charset=utf-8"}, body.Bytes())
+		return nil
+	}
+}
+
+func staticFile(w http.ResponseWriter, r *http.Request) error {
+	body, err := static.ReadFile(r.URL.Path[1:])
+	if err != nil {
+		return refuse(http.StatusNotFound, "the page has no such file")
+	}
+	sendDocument(w, r, []string{mime.TypeByExtension(path.Ext(r.URL.Path))}, body)
+	return nil
+}

@@ -84,6 +84,7 @@ func (j *job) stages() []stage {
 		[]stage{{"Choosing the forecast", j.chooseForecast}},
 		j.ifWanted("sprawl", stage{"Urban sprawl", j.sprawl}),
 		[]stage{
+			{"Drawing relief and zones", j.writeContext},
 			{"Writing layers and tables", j.writeTables},
 			{"Writing the report", j.writeReport},
 			{"Publishing", func() error { return j.draft.Publish(j.item) }},

@@ -125,6 +125,7 @@ func (j *job) writeRanks(file *hazardFile, outlook *hazard.Outlook) error {
 			asset.Verdict = records[at].Verdict
 		}
 		writeNumbers(j, "hazard-"+scale.Name, asset, ranks.Percentiles, 1.0/hazard.StepsPerPercentile, 0)
+		j.writeRanksByZone("hazard-"+scale.Name, asset.Title, ranks.Percentiles)
 		asset.Title, asset.Description = scale.Title+": main reason", "What raised the score of a High, Elevated or Moderate cell most. It is a correlate, not a proven cause."
 		j.writeClasses("reason-"+scale.Name, asset, reasonLegend(themes, ranks.Reasons), ranks.Reasons)
 	})

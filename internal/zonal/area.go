@@ -1,0 +1,127 @@
+package zonal
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/paulmach/orb"
+	"github.com/paulmach/orb/clip"
+	"github.com/paulmach/orb/planar"
+	"github.com/paulmach/orb/project"
+
+	"github.com/landcast-maps/landcast/internal/raster"
+)
+
+const (
+	// stepCells is the longest piece of an edge, in cells, that is taken to stay straight on the raster's grid.
+	stepCells = 32
+	// maxSteps bounds the work that one outline may cause.
+	maxSteps        = 500_000
+	metresPerDegree = orb.EarthRadius * math.Pi / 180
+)
+
+// ErrIntricate is the error for an outline with too many corners, or too long.
+var ErrIntricate = fmt.Errorf("the outline has over %d corners, counting one for every %d cells along an edge. Simplify it", maxSteps, stepCells)
+
+// Area is a set of cells: for each row of a grid, its runs from west to east.
+type Area [][]run
+
+// run is the columns [first, end) of a row.
+type run struct{ first, end int }
+
+// Whole returns every cell of a grid.
+func Whole(grid raster.Grid) Area {
+	return slices.Repeat(Area{{{0, grid.Width}}}, grid.Height)
+}
+
+// Within returns the cells whose centres lie in any of the polygons, which are in degrees.
+func Within(source *raster.Pyramid, shape orb.MultiPolygon) (Area, error) {
+	shape = near(source.Bound(), shape)
+	step, steps := stepCells*source.CellMetres()/metresPerDegree, 0.0
+	for _, polygon := range shape {
+		for _, ring := range polygon {
+			steps += float64(len(ring)) + planar.Length(ring)/step
+		}
+	}
+	if steps > maxSteps {
+		return nil, ErrIntricate
+	}
+	area := make(Area, source.Grid.Height)
+	for _, polygon := range shape {
+		var crossings []int
+		for _, ring := range polygon {
+			cols, rows := subdivide(ring, step)
+			if err := source.Locate(cols, rows); err != nil {
+				return nil, err
+			}
+			crossings = appendCrossings(crossings, source.Grid, cols, rows)
+		}
+		area.fill(crossings, source.Grid.Width)
+	}
+	for y, runs := range area {
+		area[y] = merge(runs)
+	}
+	return area, nil
+}
+
+// near cuts a shape down to the surroundings of a raster's box, beyond which its projection may make no sense.
+func near(box orb.Bound, shape orb.MultiPolygon) (parts orb.MultiPolygon) {
+	width := box.Right() - box.Left()
+	box = box.Pad(min(width/100, (360-width)/2))
+	for _, turn := range []float64{-360, 0, 360} {
+		turned := project.MultiPolygon(shape.Clone(), func(p orb.Point) orb.Point { return orb.Point{p[0] + turn, p[1]} })
+		parts = append(parts, clip.MultiPolygon(box, turned)...)
+	}
+	return parts
+}
+
+func subdivide(ring orb.Ring, step float64) (lons, lats []float64) {
+	for i, from := range ring {
+		to := ring[(i+1)%len(ring)]
+		pieces := math.Ceil(planar.Distance(from, to) / step)
+		for k := 0.0; k < pieces; k++ {
+			lons, lats = append(lons, from[0]+(to[0]-from[0])*k/pieces), append(lats, from[1]+(to[1]-from[1])*k/pieces)
+		}
+	}
+	return lons, lats
+}
+
+// appendCrossings adds where a ring crosses the middle of each row, as row*(width+1) + the first column east of it.
+func appendCrossings(crossings []int, grid raster.Grid, cols, rows []float64) []int {
+	cols, rows = slices.DeleteFunc(cols, math.IsNaN), slices.DeleteFunc(rows, math.IsNaN)
+	next := func(position float64, limit int) int { return int(min(max(math.Ceil(position-0.5), 0), float64(limit))) }
+	for i := range cols {
+		j := (i + 1) % len(cols)
+		for y := next(min(rows[i], rows[j]), grid.Height); y < next(max(rows[i], rows[j]), grid.Height); y++ {
+			x := cols[i] + (cols[j]-cols[i])*(float64(y)+0.5-rows[i])/(rows[j]-rows[i])
+			crossings = append(crossings, y*(grid.Width+1)+next(x, grid.Width))
+		}
+	}
+	return crossings
+}
+
+// fill adds one polygon by the even-odd rule, which leaves its holes out whichever way they wind.
+func (a Area) fill(crossings []int, width int) {
+	slices.Sort(crossings)
+	for pair := range slices.Chunk(crossings, 2) {
+		if y := pair[0] / (width + 1); pair[0] < pair[1] {
+			a[y] = append(a[y], run{pair[0] % (width + 1), pair[1] % (width + 1)})
+		}
+	}
+}
+
+// merge joins runs that overlap, so that no cell counts twice.
+func merge(runs []run) []run {
+	slices.SortFunc(runs, func(a, b run) int { return cmp.Compare(a.first, b.first) })
+	merged := runs[:0]
+	for _, r := range runs {
+		if last := len(merged) - 1; last >= 0 && r.first <= merged[last].end {
+			merged[last].end = max(merged[last].end, r.end)
+		} else {
+			merged = append(merged, r)
+		}
+	}
+	return merged
+}

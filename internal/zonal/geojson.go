@@ -1,0 +1,103 @@
+// Package zonal measures the true hectares of a raster's values within an area.
+package zonal
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/paulmach/orb"
+)
+
+// object is any GeoJSON object. orb's own parser takes half a position for a whole one, and panics on null members.
+type object struct {
+	Type        string
+	Coordinates json.RawMessage
+	Geometry    *object
+	Geometries  []*object
+	Features    []*object
+}
+
+// ParseGeoJSON returns every polygon of a geometry, feature or collection. Points and lines have no area, and are passed over.
+func ParseGeoJSON(text []byte) (orb.MultiPolygon, error) {
+	var root object
+	if err := json.Unmarshal(bytes.TrimPrefix(text, []byte("\ufeff")), &root); err != nil {
+		return nil, fmt.Errorf("this is not GeoJSON: %w", err)
+	}
+	var shape orb.MultiPolygon
+	if err := root.addTo(&shape); err != nil {
+		return nil, err
+	}
+	if len(shape) == 0 {
+		return nil, errors.New("the GeoJSON holds no polygon, and points and lines have no area")
+	}
+	return shape, nil
+}
+
+func (o *object) addTo(shape *orb.MultiPolygon) (err error) {
+	if o == nil {
+		return nil
+	}
+	var members []*object
+	var polygons [][][][]float64
+	switch o.Type {
+	case "Feature":
+		members = []*object{o.Geometry}
+	case "FeatureCollection":
+		members = o.Features
+	case "GeometryCollection":
+		members = o.Geometries
+	case "Polygon":
+		polygons = make([][][][]float64, 1)
+		err = json.Unmarshal(o.Coordinates, &polygons[0])
+	case "MultiPolygon":
+		err = json.Unmarshal(o.Coordinates, &polygons)
+	case "Point", "MultiPoint", "LineString", "MultiLineString":
+	default:
+		return fmt.Errorf("this is not GeoJSON: %.40q is not one of its types", o.Type)
+	}
+	if err != nil {
+		return fmt.Errorf("the coordinates of a %s are not rings of [longitude, latitude]", o.Type)
+	}
+	for _, member := range members {
+		if err := member.addTo(shape); err != nil {
+			return err
+		}
+	}
+	for _, rings := range polygons {
+		polygon, err := toPolygon(rings)
+		if err != nil {
+			return err
+		}
+		if len(polygon) > 0 {
+			*shape = append(*shape, polygon)
+		}
+	}
+	return nil
+}
+
+func toPolygon(rings [][][]float64) (polygon orb.Polygon, err error) {
+	for _, positions := range rings {
+		if len(positions) < 3 {
+			return nil, errors.New("a polygon's ring has fewer than three corners")
+		}
+		ring := make(orb.Ring, 0, len(positions)+1)
+		for _, p := range positions {
+			if len(p) < 2 {
+				return nil, fmt.Errorf("the position %v is not [longitude, latitude]", p)
+			}
+			if math.Abs(p[0]) > 360 || math.Abs(p[1]) > 90 {
+				return nil, fmt.Errorf("the position [%.10g, %.10g] is not [longitude, latitude] in degrees. "+
+					"If the file is projected, save it again as EPSG:4326", p[0], p[1])
+			}
+			ring = append(ring, orb.Point{p[0], p[1]})
+		}
+		if !ring.Closed() {
+			ring = append(ring, ring[0])
+		}
+		polygon = append(polygon, ring)
+	}
+	return polygon, nil
+}

@@ -1,0 +1,76 @@
+package web
+
+import (
+	"math"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+
+	"github.com/gorilla/mux"
+
+	"github.com/landcast-maps/landcast/internal/catalog"
+	"github.com/landcast-maps/landcast/models"
+	"github.com/landcast-maps/landcast/styles"
+)
+
+// reading is a layer's value at a place. Value is nil where the layer has no data.
+type reading struct {
+	Value *float64 `json:"value"`
+	Label string   `json:"label"`
+}
+
+// belowLevels names the ranked land that is in none of the levels of risk.
+var belowLevels = styles.Entry{Name: "lower", Title: "Lower", Color: "#e4e7e2"}
+
+func (s *Server) point(w http.ResponseWriter, r *http.Request) error {
+	region, err := s.region(mux.Vars(r)["region"])
+	if err != nil {
+		return err
+	}
+	lon, errLon := strconv.ParseFloat(r.FormValue("lon"), 64)
+	lat, errLat := strconv.ParseFloat(r.FormValue("lat"), 64)
+	if onEarth := math.Abs(lon) <= 360 && math.Abs(lat) <= 90; errLon != nil || errLat != nil || !onEarth {
+		return refuse(http.StatusBadRequest, "give lon and lat in degrees, such as lon=-70.9&lat=42.7")
+	}
+	layers := region.Layers()
+	values, err := valuesAt(layers, lon, lat)
+	if err != nil {
+		return err
+	}
+	readings := map[string]reading{}
+	for i, layer := range layers {
+		if readings[layer.ID], err = s.read(layer, values[i], r.URL.Query().Get("cuts")); err != nil {
+			return err
+		}
+	}
+	return sendJSON(w, r, readings)
+}
+
+// valuesAt reads each layer's cell on all cores, since every one may have a block to inflate.
+func valuesAt(layers []*catalog.Layer, lon, lat float64) ([]float64, error) {
+	values := slices.Repeat([]float64{math.NaN()}, len(layers))
+	return values, models.Parallel(len(layers), func(i int) error {
+		source, err := layers[i].Raster()
+		if err == nil {
+			values[i], err = source.At(lon, lat)
+		}
+		return err
+	})
+}
+
+func (s *Server) read(layer *catalog.Layer, value float64, cuts string) (reading, error) {
+	options := url.Values{}
+	if layer.Kind == styles.Percentile {
+		options.Set("cuts", cuts)
+	}
+	style, err := s.style(layer, options)
+	if err != nil || math.IsNaN(value-value) {
+		return reading{Label: "No data"}, err
+	}
+	label := style.Label(value)
+	if label == "" && layer.Kind == styles.Percentile {
+		label = belowLevels.Title
+	}
+	return reading{&value, label}, nil
+}

@@ -1,0 +1,27 @@
+// Numbers as a reader wants them.
+
+/** @param {Intl.NumberFormatOptions} options */
+const format = (options) => new Intl.NumberFormat("en", options).format;
+
+const whole = format({ maximumFractionDigits: 0 });
+const tenths = format({ maximumFractionDigits: 1 });
+export const brief = format({ maximumSignificantDigits: 3 });
+export const exact = format({ maximumFractionDigits: 3 });
+
+/** @param {number} value */
+export const hectares = (value) => (Math.abs(value) < 10 ? tenths(value) : whole(value));
+
+/** @param {number} value */
+export function signed(value) {
+  const size = hectares(Math.abs(value));
+  return size === "0" ? size : (value > 0 ? "+" : "−") + size;
+}
+
+/** @param {number} value From 0 to 100. */
+export const percent = (value) => (value > 0 && value < 0.05 ? "<0.1%" : `${hectares(value)}%`);
+
+/** @param {number[]} values */
+export const sum = (values) => values.reduce((total, value) => total + value, 0);
+
+/** @param {string} key Such as new-road. */
+export const titleOf = (key) => key.charAt(0).toUpperCase() + key.slice(1).replace(/[-_]/g, " ");

@@ -1,0 +1,46 @@
+// The map itself: its view, its controls, and how a place is picked on it.
+
+import { button, byId, h } from "./dom.js";
+import { icon } from "./icons.js";
+import { current } from "./layers.js";
+import { toBounds } from "./region.js";
+import { numbers, update, watch } from "./state.js";
+
+const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
+
+export const map = L.map("map", {
+  attributionControl: false, zoomSnap: 0.25, maxZoom: 20, preferCanvas: true, fadeAnimation: false, zoomAnimation: !calm,
+});
+
+/** @param {L.LatLngBounds} bounds */
+export const fit = (bounds) => map.fitBounds(bounds, { padding: [16, 16], animate: false });
+
+/**
+ * A position as the address holds it, to about a metre.
+ * @param {L.LatLng} position
+ */
+export const lonLat = ({ lng, lat }) => [lng, lat].map((degrees) => Number(degrees.toFixed(5)));
+
+export function startMap() {
+  const [zoom, lat, lng] = numbers("view");
+  const home = () => fit(toBounds(current().bbox));
+  if (Math.abs(lat) <= 90 && lng !== undefined) map.setView([lat, lng], zoom);
+  else home();
+  map.on("moveend", () => update({ view: [map.getZoom(), ...lonLat(map.getCenter()).reverse()].join("/") }));
+  // Bare GeoTIFFs may lie far apart.
+  let bbox = current().bbox;
+  watch(["layer"], () => {
+    if (String(bbox) !== String(current().bbox) && !map.getBounds().intersects(toBounds(current().bbox))) home();
+    bbox = current().bbox;
+  });
+
+  L.control.scale({ imperial: false, maxWidth: 140 }).addTo(map);
+  const whole = new L.Control({ position: "topleft" });
+  whole.onAdd = () => h("div", { class: "leaflet-bar" }, button(icon("frame"), home, { "aria-label": "Show the whole region", title: "Show the whole region" }));
+  L.DomEvent.disableClickPropagation(/** @type {HTMLElement} */ (whole.addTo(map).getContainer()));
+
+  byId("map").addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && event.target === byId("map")) map.fire("click", { latlng: map.getCenter() });
+  });
+  new ResizeObserver(() => map.invalidateSize({ animate: false })).observe(byId("map"));
+}

@@ -1,0 +1,64 @@
+// The vectors on the map: the zones with their names, the chosen area, and the pin.
+
+/** @import { Zone } from "./types.js" */
+import { h } from "./dom.js";
+import { polygonsIn } from "./geometry.js";
+import { fit, map } from "./map.js";
+import { region } from "./region.js";
+import { chosenPolygons } from "./selection.js";
+import { numbers, watch } from "./state.js";
+
+export const INK = "#14302a";
+const LETTER_PIXELS = 6.5;
+
+/** @param {import("./geometry.js").Polygons} polygons */
+const toLatLngs = (polygons) => L.GeoJSON.coordsToLatLngs(polygons, 2);
+
+const highlighted = L.polygon([], { color: INK, weight: 2, fillOpacity: 0.08, interactive: false });
+
+/** @param {Zone} [zone] */
+export const highlight = (zone) => highlighted.setLatLngs(toLatLngs(polygonsIn(zone))).addTo(map);
+
+export function startShapes() {
+  map.createPane("outlines");
+  L.geoJSON(region.zones, { pane: "outlines", interactive: false, style: { color: INK, weight: 1, fill: false } }).addTo(map);
+  nameZones();
+
+  const outline = [{ color: "#fff", weight: 6 }, { color: INK, weight: 2.5 }].map((style) => L.polygon([], { ...style, fill: false, interactive: false }).addTo(map));
+  let opening = true;
+  watch(["zone", "area"], () => {
+    highlight();
+    for (const line of outline) line.setLatLngs(toLatLngs(chosenPolygons()));
+    const bounds = outline[0].getBounds();
+    if (!opening && bounds.isValid() && !map.getBounds().contains(bounds)) fit(bounds);
+    opening = false;
+  });
+
+  const pin = L.marker([0, 0], { icon: L.divIcon({ className: "pin", iconSize: [18, 18] }), interactive: false, keyboard: false });
+  watch(["place"], () => {
+    const [lon, lat] = numbers("place");
+    if (lat === undefined) pin.remove();
+    else pin.setLatLng([lat, lon]).addTo(map);
+  });
+}
+
+/** Names the zones in view that are wide enough for it, in the middle of each one's most detailed part. */
+function nameZones() {
+  const names = L.layerGroup().addTo(map);
+  const parts = region.zones.flatMap((zone) => {
+    const [[ring] = []] = toLatLngs(polygonsIn(zone)).sort((a, b) => b[0].length - a[0].length);
+    return ring ? { name: zone.properties.name, bounds: L.latLngBounds(ring), middle: L.PolyUtil.polygonCenter(ring, L.CRS.EPSG3857) } : [];
+  });
+  const draw = () => {
+    names.clearLayers();
+    const view = map.getBounds();
+    for (const { name, bounds, middle } of parts) {
+      const width = map.project(bounds.getNorthEast()).x - map.project(bounds.getSouthWest()).x;
+      if (!view.contains(middle) || width < Math.max(name.length * LETTER_PIXELS, 60)) continue;
+      const icon = L.divIcon({ html: h("span", { "aria-hidden": "true" }, name), className: "zone-name", iconSize: [0, 0] });
+      L.marker(middle, { icon, pane: "outlines", interactive: false, keyboard: false }).addTo(names);
+    }
+  };
+  map.on("moveend", draw);
+  draw();
+}
