@@ -52,15 +52,11 @@ func (s *Style) byRamp(layer Layer, options url.Values) error {
 	if err != nil {
 		return err
 	}
+	s.rise(math.Inf(-1), 1)
 	for i := range rampSteps {
-		s.add(Entry{Value: scale.value(float64(i) / rampSteps)}, along(stops, float64(i)/(rampSteps-1)))
-	}
-	s.Binning = fmt.Sprint(ByRamp, scale)
-	s.Bin = func(value float64) uint8 {
-		if math.IsNaN(value) {
-			return 0
-		}
-		return 1 + uint8(min(scale.position(value)*rampSteps+rounding, rampSteps-1))
+		lowest := scale.value(float64(i) / rampSteps)
+		s.add(Entry{Value: lowest}, along(stops, float64(i)/(rampSteps-1)))
+		s.rise(lowest, i+1)
 	}
 	s.Label = layer.Kind.format
 	for _, at := range scale.ticks() {
@@ -124,21 +120,7 @@ func (l Layer) whole() [2]float64 {
 	return ends
 }
 
-// position returns where a value lies, from 0 to 1.
-func (s scale) position(value float64) float64 {
-	switch {
-	case value <= s.low:
-		return 0
-	case value >= s.high:
-		return 1
-	case s.log:
-		return math.Log(value/s.low) / math.Log(s.high/s.low)
-	default:
-		return (value - s.low) / (s.high - s.low)
-	}
-}
-
-// value is the inverse of position.
+// value returns what lies at a position from 0 to 1.
 func (s scale) value(position float64) float64 {
 	if s.log {
 		return s.low * math.Pow(s.high/s.low, position)

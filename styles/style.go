@@ -5,11 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"image/color"
+	"maps"
 	"math"
 	"net/url"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/cespare/xxhash/v2"
 )
 
 // Options lists the parameters of a request that choose a style.
@@ -27,10 +30,9 @@ const Default = "default"
 
 // Style sorts values into bins and colours them.
 type Style struct {
-	// Bin returns a value's index in Palette. Bin 0 is transparent, and holds NaN.
-	Bin func(value float64) uint8
-	// Binning is equal for two styles of a layer only if their Bin is.
-	Binning string
+	steps
+	// Binning is equal for two styles only if they sort values alike.
+	Binning uint64
 	Palette []color.NRGBA
 	Legend  Legend
 	// Label puts a value in words. It is empty for a value that has no bin.
@@ -52,6 +54,7 @@ func (k Kind) Types() []string {
 // New returns a layer's style under the options of a request.
 func New(layer Layer, options url.Values) (*Style, error) {
 	s := &Style{Palette: []color.NRGBA{{}}, Legend: Legend{Type: chooseType(layer.Kind, options)}}
+	s.rise(math.Inf(-1), 0)
 	var err error
 	switch {
 	case s.Legend.Type == ByClasses && layer.Kind == Classes:
@@ -66,6 +69,7 @@ func New(layer Layer, options url.Values) (*Style, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.Binning = xxhash.Sum64String(fmt.Sprint(s.edges, s.bins))
 	return s, s.showOnly(options.Get("classes"))
 }
 
@@ -108,18 +112,21 @@ func (s *Style) byClasses(classes []Class) error {
 	if len(classes) > MaxClasses {
 		return fmt.Errorf("the layer has %d classes, and a tile can show %d", len(classes), MaxClasses)
 	}
-	bins := map[float64]uint8{}
+	bins := map[float64]int{}
 	for i, class := range classes {
-		bins[class.Value] = uint8(i + 1)
+		bins[class.Value] = i + 1
 		s.add(Entry{Name: class.Name, Title: class.Title, Value: class.Value}, class.Color)
 	}
-	s.Bin, s.Binning = func(value float64) uint8 { return bins[value] }, ByClasses
+	for _, value := range slices.Sorted(maps.Keys(bins)) {
+		s.rise(value, bins[value])
+		s.rise(math.Nextafter(value, math.Inf(1)), 0)
+	}
 	s.labelByTitle()
 	return nil
 }
 
-// rounding keeps a scaled integer that stands for a bin's lowest value inside that bin.
-const rounding = 1e-9
+// rounding is the share by which a value may fall short of a cut, as a scaled integer or a 32-bit float can.
+const rounding = 1e-7
 
 func (s *Style) byLevels(kind Kind, text string) error {
 	cuts, err := numbers(text, Levels[0].Cut, Levels[1].Cut, Levels[2].Cut)
@@ -134,9 +141,8 @@ func (s *Style) byLevels(kind Kind, text string) error {
 	for i, level := range Levels {
 		s.add(Entry{Name: level.Name, Title: level.Title, Value: cuts[i]}, level.Color)
 	}
-	s.Binning = fmt.Sprint(ByLevels, cuts)
-	s.Bin = func(value float64) uint8 {
-		return uint8(slices.IndexFunc(cuts, func(cut float64) bool { return value >= cut-rounding }) + 1)
+	for i, cut := range slices.Backward(cuts) {
+		s.rise(cut-rounding*math.Abs(cut), i+1)
 	}
 	s.labelByTitle()
 	return nil

@@ -2,7 +2,6 @@ package tiles
 
 import (
 	"image"
-	"math"
 	"sync"
 )
 
@@ -10,9 +9,10 @@ const blockSide = 256
 
 // blockKey names a square of a level, with its values sorted into a style's bins.
 type blockKey struct {
-	version, binning string
-	level            int
-	corner           image.Point
+	version string
+	binning uint64
+	level   int
+	corner  image.Point
 }
 
 // loadWindow copies the bins of a rectangle of cells into the canvas's window, and reports whether it meets the raster.
@@ -50,12 +50,6 @@ func (c *canvas) decode(block image.Rectangle) ([]byte, error) {
 		return nil, err
 	}
 	bins := make([]byte, block.Dx()*block.Dy())
-	last, bin := math.Float64bits(math.NaN()), uint8(0)
-	for i := range bins {
-		if bits := math.Float64bits(values[i]); bits != last {
-			last, bin = bits, c.Style.Bin(values[i])
-		}
-		bins[i] = bin
-	}
+	c.Style.Sort(values[:], bins)
 	return bins, nil
 }
