@@ -43,7 +43,8 @@ func printCheckup(out io.Writer, c *build.Checkup) {
 	printList(out, "What is done to the inputs", r.Notes)
 	printCells(out, h)
 	if c.Audit != nil {
-		printIntervals(out, h.Legend, c.Audit)
+		printIntervals(out, c.Audit)
+		printClasses(out, h.Legend, c.Audit.Intervals[len(c.Audit.Intervals)-1])
 		printList(out, "Change audit", c.Audit.Findings)
 	}
 	printList(out, "Models", c.Models)
@@ -94,26 +95,39 @@ func printCells(out io.Writer, h models.History) {
 	}
 }
 
-func printIntervals(out io.Writer, legend models.Legend, audit *metrics.Audit) {
-	rows := [][]string{{"Change", "   hectares", "% a year", "pace", "fastest loss", "fastest gain", "which targets"}}
+func printIntervals(out io.Writer, audit *metrics.Audit) {
+	rows := [][]string{{"Change", "   hectares", "% a year"}}
 	for _, interval := range audit.Intervals {
-		row := []string{"  " + text.Years(interval.From, interval.To), text.Sprintf("%11.0f", interval.Hectares), fmt.Sprintf("%8.2f", interval.Change), "slow", "", "", ""}
-		if interval.Change > audit.Uniform {
-			row[3] = "fast"
-		}
-		if interval.Hectares > 0 {
-			loser, gainer := slices.Index(interval.Loss, slices.Max(interval.Loss)), slices.Index(interval.Gain, slices.Max(interval.Gain))
-			var targets []string
-			for from, intensities := range interval.Transition {
-				if intensities[gainer] > 0 && intensities[gainer] >= interval.UniformGain[gainer] {
-					targets = append(targets, legend[from].Title)
-				}
-			}
-			row[4], row[5], row[6] = legend[loser].Title, legend[gainer].Title, strings.Join(targets, ", ")
-		}
-		rows = append(rows, row)
+		rows = append(rows, []string{
+			"  " + text.Years(interval.From, interval.To), text.Sprintf("%11.0f", interval.Hectares), intensity(interval.Change, audit.Uniform, "fast", "slow"),
+		})
 	}
 	printTable(out, rows)
+}
+
+// printClasses gives an interval's intensities by class and by transition.
+func printClasses(out io.Writer, legend models.Legend, interval metrics.Intensity) {
+	rows := [][]string{{text.Years(interval.From, interval.To) + ", % a year", "    loss", "    gain", "its gain targets"}}
+	for to, class := range legend {
+		var targets []string
+		for from, intensities := range interval.Transition {
+			if intensities[to] > interval.UniformGain[to] {
+				targets = append(targets, legend[from].Title)
+			}
+		}
+		rows = append(rows, []string{
+			"  " + class.Title, intensity(interval.Loss[to], interval.Change, "active", "dormant"),
+			intensity(interval.Gain[to], interval.Change, "active", "dormant"), strings.Join(targets, ", "),
+		})
+	}
+	printTable(out, rows)
+}
+
+func intensity(percent, uniform float64, above, below string) string {
+	if percent > uniform {
+		return fmt.Sprintf("%8.2f %s", percent, above)
+	}
+	return fmt.Sprintf("%8.2f %s", percent, below)
 }
 
 func printTable(out io.Writer, rows [][]string) {

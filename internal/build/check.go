@@ -53,10 +53,11 @@ func Check(ctx context.Context, path string, progress func(download string)) (*C
 	if reason := whyNoForecast(h); reason != "" {
 		c.Models = []string{reason}
 	} else {
-		c.Audit, c.Models = audit.Of(h, demand.FitTrend(h), slices.Max(r.Forecast)), suitedModels(r)
+		trend := demand.FitTrend(h)
+		c.Audit, c.Models, err = audit.Of(h, trend, slices.Max(r.Forecast)), suitedModels(r), r.CheckScenarios(trend)
 	}
 	c.Time = estimateTime(r, c.Cores)
-	return c, nil
+	return c, err
 }
 
 // whyNoForecast returns a sentence if no cell was seen to change, and otherwise "".

@@ -25,12 +25,10 @@ func (j *job) observe() error {
 			j.observeChange(h.Maps[i-1], m)
 		}
 	}
-	switch {
+	switch reason := whyNoForecast(h); {
 	case len(h.Maps) == 0:
-	case len(h.Maps) == 1:
-		j.note("There is no forecast: one map shows no change to learn from. Add a map of another year.")
-	case !j.canForecast():
-		j.note("There is no forecast: the maps are identical, so they show no change to learn from.")
+	case reason != "":
+		j.note("%s", reason)
 	default:
 		j.trend = demand.FitTrend(h)
 		j.metrics.Audit = audit.Of(h, j.trend, slices.Max(j.spec.Forecast))

@@ -47,7 +47,6 @@ var (
 // parse reads TOML as people write it, and also returns the text as it was mended. Typography is undone only on
 // lines that are not valid with it, so a title keeps its own.
 func parse(path string, content []byte) (tree map[string]any, mended []byte, err error) {
-	content = []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(content)))
 	for {
 		content, tree = windowsPath.ReplaceAllFunc(content, forwardSlashes), nil
 		if err = toml.Unmarshal(content, &tree); err == nil {

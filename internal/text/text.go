@@ -21,7 +21,7 @@ import (
 // maxBytes is far above any region file or legend, and stops a map that is given in place of one.
 const maxBytes = 16 << 20
 
-// ReadFile returns a file as UTF-8. A byte order mark may say that it is UTF-16.
+// ReadFile returns a file as UTF-8, with plain line ends. A byte order mark may say that it is UTF-16.
 func ReadFile(path string) ([]byte, error) {
 	if info, err := os.Stat(path); err == nil && info.Size() > maxBytes {
 		return nil, fmt.Errorf("%s is over %d MB, too large for a region file or a legend", path, maxBytes>>20)
@@ -31,6 +31,7 @@ func ReadFile(path string) ([]byte, error) {
 		return nil, err
 	}
 	decoded, _, err := transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), raw)
+	decoded = []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(decoded)))
 	for i, line := range bytes.Split(decoded, []byte("\n")) {
 		if !utf8.Valid(line) || bytes.ContainsRune(line, 0) {
 			return nil, fmt.Errorf(`%s:%d: this is not UTF-8 text. Save it as UTF-8 ("CSV UTF-8" in a spreadsheet)`, path, i+1)
