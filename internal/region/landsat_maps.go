@@ -133,13 +133,17 @@ func (r *Region) keepMaps(epochs []epoch) {
 			}
 		}
 	}
-	r.Imagery.Verdict = "Unvalidated pseudo-labels: built land is told by a threshold on " + strings.ToUpper(r.Imagery.Index) + ", which can take bare soil for town."
-	if len(scores) > 0 {
-		r.Imagery.Verdict = "Made from Landsat imagery. Against the reference, the F1 score of built land is " + strings.Join(scores, ", ") + "."
-	}
 	if len(epochs) > 0 {
-		r.note("The maps of built land: %s", r.Imagery.Verdict)
+		r.Imagery.Verdict = imageryVerdict(r.Imagery.Index, scores)
+		r.note("%s", r.Imagery.Verdict)
 	}
+}
+
+func imageryVerdict(index string, scores []string) string {
+	if len(scores) == 0 {
+		return "The maps of built land are unvalidated pseudo-labels: a threshold on " + strings.ToUpper(index) + " can take bare soil for town."
+	}
+	return "The maps of built land come from Landsat. Against the reference, their F1 score is " + strings.Join(scores, ", ") + "."
 }
 
 // readReference returns a reference map as open and built land, within the boundary. Polygons outline what is built.

@@ -1,6 +1,7 @@
 package landsat
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -47,10 +48,10 @@ func (x Index) Threshold(values []float32, surfaces []Surface, inside []uint8) T
 			low += cut
 			continue
 		}
-		if hasValley(cells[low:high], cut) {
-			return Threshold{Value: at(low + cut)}
+		threshold = Threshold{Value: at(low + cut)}
+		if !hasValley(cells[low:high], cut) {
+			threshold.Doubt = fmt.Sprintf("its values do not fall into two groups, so Otsu's threshold of %.3f is only a guess", threshold.Value)
 		}
-		threshold.Doubt = "its values do not fall into two groups, so any threshold would be arbitrary"
 		break
 	}
 	return threshold
