@@ -74,8 +74,8 @@ func (s *Island) rivers() (rivers []orb.LineString) {
 	return rivers
 }
 
-// layRoads founds the towns, the capital first, and joins them. Two tracks lead inland, and the north-west has only a plan.
-func (s *Island) layRoads() {
+// layRoads founds the towns, the capital first, and joins them. It returns the tracks that are opened after the land is settled.
+func (s *Island) layRoads() (tracks []orb.LineString) {
 	route := newRouter(func(a, b orb.Point) float64 {
 		from, to := float64(s.elevation[s.cell(a)]), float64(s.elevation[s.cell(b)])
 		climb := (to - from) / s.grain() / planar.Distance(a, b)
@@ -88,8 +88,9 @@ func (s *Island) layRoads() {
 		route(capital, east), route(east, north), route(capital, south), route(south, west),
 		route(capital, site(0.24, 0.35)), route(east, site(0.9, 0.4)), route(south, site(0.42, 0.42)),
 	}
-	s.plannedRoad = append(route(west, site(0.64, 0.7)), route(site(0.64, 0.7), north)...)
+	s.plannedRoad = append(route(west, site(0.64, 0.8)), route(site(0.64, 0.8), north)...)
 	s.roadMetres = s.metresTo(s.roads)
+	return []orb.LineString{route(north, site(0.69, 0.4)), route(west, site(0.56, 0.4)), route(south, site(0.24, 0.92))}
 }
 
 // metresTo returns each cell's distance from the nearest line.

@@ -84,9 +84,11 @@ func Generate(size int, seed uint32) *Island {
 	s.History = models.History{Grid: models.SquareGrid(size, size, CellMetres), Legend: legend, Fill: models.FillPrevious}
 	s.drawLimits()
 	wild := s.raiseLand()
-	s.layRoads()
+	tracks := s.layRoads()
 	s.divideLand()
 	cells := s.step(s.settle(wild), years[0]-5)
+	s.roads = append(s.roads, tracks...)
+	s.roadMetres = s.metresTo(s.roads)
 	for _, year := range years {
 		cells = s.step(cells, year)
 		s.History.Maps = append(s.History.Maps, models.Map{Year: year, Cells: cells, Context: cells})
