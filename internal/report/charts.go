@@ -89,7 +89,7 @@ func (b *Build) AreaCharts() (charts []AreaChart, err error) {
 		_, _, low, high := plotter.XYRange(series(years, class))
 		return high - low
 	}
-	for _, class := range where(largest(len(b.Classes), mostClasses, swing), func(class int) bool { return swing(class) >= 0.05 }) {
+	for _, class := range largest(len(b.Classes), mostClasses, swing) {
 		c, start := newChart("", "", year, number), series([]metrics.Areas{b.Newest()}, class)
 		outline := slices.Clone(start)
 		for _, a := range b.Ranged() {
@@ -100,7 +100,7 @@ func (b *Build) AreaCharts() (charts []AreaChart, err error) {
 		c.line(append(start, series(b.Forecasts(), class)...), blue, 1.6, dashed...)
 		c.line(series(b.Observed(), class), ink, 1.6)
 		c.dots(series(b.Observed(), class), ink)
-		svg, err := c.svg(190, 120)
+		svg, err := c.svg(170, 120)
 		if err != nil {
 			return nil, err
 		}

@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"math"
 	"strings"
 
 	"gonum.org/v1/gonum/floats"
@@ -41,7 +40,7 @@ type Extremes struct{ Loss, Gain Shift }
 func (b *Build) Extremes(before, after []float64) *Extremes {
 	change := floats.SubTo(make([]float64, len(after)), after, before)
 	loser, winner := floats.MinIdx(change), floats.MaxIdx(change)
-	if change[winner] < 0.05 || change[loser] > -0.05 {
+	if change[winner] < slight || change[loser] > -slight {
 		return nil
 	}
 	return &Extremes{Shift{b.Classes[loser], change[loser]}, Shift{b.Classes[winner], change[winner]}}
@@ -71,9 +70,9 @@ func (b *Build) outlook() string {
 	}
 	sentence := fmt.Sprintf("By %d, %s ha are forecast to change (%s of the land).",
 		t.To, number(b.Changed(t)), percent(share(b.Changed(t), floats.Sum(b.Newest().Hectares))))
-	pair := largest(n*n, 1, func(i int) float64 { return offDiagonal(t.Hectares, i/n, i%n) })[0]
-	if most := offDiagonal(t.Hectares, pair/n, pair%n); most > 0 {
-		sentence += fmt.Sprintf(" The largest change is from %s to %s (%s ha).", b.Classes[pair/n].Title, b.Classes[pair%n].Title, number(most))
+	for _, pair := range largest(n*n, 1, func(i int) float64 { return offDiagonal(t.Hectares, i/n, i%n) }) {
+		from, to := pair/n, pair%n
+		sentence += fmt.Sprintf(" The largest change is from %s to %s (%s ha).", b.Classes[from].Title, b.Classes[to].Title, number(t.Hectares[from][to]))
 	}
 	return sentence
 }
@@ -107,7 +106,7 @@ func (b *Build) risk() string {
 	}
 	var sentences, withheld []string
 	if published := b.Published(); len(published) > 0 {
-		sentences = append(sentences, published[0].Title+": "+published[0].Verdict)
+		sentences = append(sentences, trackRecord(published[0]))
 	}
 	for _, hazard := range b.Hazards.Groups {
 		if hazard.Withheld != "" {
@@ -118,6 +117,20 @@ func (b *Build) risk() string {
 		sentences = append(sentences, "Withheld for failing a check: "+strings.Join(withheld, ", ")+".")
 	}
 	return strings.Join(sentences, " ")
+}
+
+// trackRecord is a hazard's verdict without its scores.
+func trackRecord(hazard metrics.Hazard) string {
+	test := hazard.InTime
+	if test == nil {
+		return hazard.Title + ": the ranking is not backtested in time."
+	}
+	outcome := "That ranking beats"
+	if test.AUC <= max(test.BlockMarkovAUC, 0.5) {
+		outcome = "That ranking does not beat"
+	}
+	return fmt.Sprintf("%s: in a blind test, the land rated High held %s of the change, and %s of it changed. %s the naive rule.",
+		hazard.Title, percent(test.Levels[0].Caught), percent(test.Levels[0].Changed), outcome)
 }
 
 // Budget is the land budget of the furthest year under the trend, or nil.
@@ -140,17 +153,17 @@ func (b *Build) building() string {
 // Effect returns what a scenario does by the furthest year according to the chosen model, or nil.
 // A scenario that the chosen model is blind to, such as a new road in CA-Markov, is shown by the other.
 func (b *Build) Effect(scenario metrics.Scenario) *metrics.Effect {
-	moving := where(scenario.Effects, func(e metrics.Effect) bool { return total(e.Classes) != metrics.Balance{} })
+	moving := where(scenario.Effects, func(e metrics.Effect) bool { return len(b.Affected(&e)) > 0 })
 	if chosen := last(where(moving, func(e metrics.Effect) bool { return e.Model == b.Chosen })); chosen != nil {
 		return chosen
 	}
 	return last(moving)
 }
 
-// total adds up balances. Its Net is the land that ends in another class than under the trend, on balance.
+// total adds up the land that is saved, displaced and lost.
 func total(balances []metrics.Balance) (sum metrics.Balance) {
 	for _, b := range balances {
-		sum.Saved, sum.Displaced, sum.Lost, sum.Net = sum.Saved+b.Saved, sum.Displaced+b.Displaced, sum.Lost+b.Lost, sum.Net+math.Abs(b.Net)/2
+		sum.Saved, sum.Displaced, sum.Lost = sum.Saved+b.Saved, sum.Displaced+b.Displaced, sum.Lost+b.Lost
 	}
 	return sum
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"html/template"
-	"math"
 	"slices"
 	"strings"
 
@@ -34,9 +33,12 @@ var functions = template.FuncMap{
 	"reliability": reliabilityChart,
 }
 
+// slight is the amount below which a figure is written as 0.
+const slight = 0.05
+
 // number writes an amount with no more digits than a forecast deserves.
 func number(v float64) string {
-	if v != 0 && math.Abs(v) < 9.95 {
+	if v >= slight && v < 9.95 {
 		return text.Sprintf("%.1f", v)
 	}
 	return text.Sprintf("%.0f", v)
@@ -46,9 +48,9 @@ func count(n int) string { return text.Sprintf("%d", n) }
 
 func signed(v float64) string {
 	switch {
-	case v >= 0.05:
+	case v >= slight:
 		return "+" + number(v)
-	case v <= -0.05:
+	case v <= -slight:
 		return "−" + number(-v)
 	}
 	return "0"
@@ -75,12 +77,13 @@ func outcomes(m score.Map) []float64 {
 	return shares
 }
 
-// largest returns the positions below n that have the largest sizes, largest first, up to a limit.
+// largest returns the positions below n that have the largest sizes, largest first, up to a limit. It leaves out slight ones.
 func largest(n, limit int, size func(i int) float64) []int {
 	positions, sizes := make([]int, n), make([]float64, n)
 	for i := range positions {
 		positions[i], sizes[i] = i, size(i)
 	}
+	positions = slices.DeleteFunc(positions, func(i int) bool { return sizes[i] < slight })
 	slices.SortStableFunc(positions, func(a, b int) int { return cmp.Compare(sizes[b], sizes[a]) })
-	return positions[:min(n, limit)]
+	return positions[:min(len(positions), limit)]
 }

@@ -27,7 +27,7 @@ type Map struct {
 	Legend  styles.Legend
 }
 
-// Map draws a layer. It returns nil if the build has no such layer.
+// Map draws a layer, with a legend of the classes that show. It returns nil if the build has no such layer.
 func (b *Build) Map(id string) (*Map, error) {
 	asset, ok := b.Item.Assets[id]
 	if !ok {
@@ -37,8 +37,17 @@ func (b *Build) Map(id string) (*Map, error) {
 	if err != nil {
 		return nil, err
 	}
+	legend := style.Legend
+	if legend.Type == styles.ByClasses {
+		legend.Entries = nil
+		for i, entry := range style.Legend.Entries {
+			if bytes.IndexByte(picture.Pix, uint8(i+1)) >= 0 {
+				legend.Entries = append(legend.Entries, entry)
+			}
+		}
+	}
 	address, err := dataURL(picture)
-	return &Map{asset, address, picture.Rect.Size(), style.Legend}, err
+	return &Map{asset, address, picture.Rect.Size(), legend}, err
 }
 
 // draw colours a layer's overview, with square pixels.

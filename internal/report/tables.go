@@ -49,7 +49,8 @@ func (b *Build) heatMap(table [][]float64, format func(float64) string) HeatMap 
 		value := offDiagonal(table, from, to)
 		sums[from], sums[to], hottest = sums[from]+value, sums[to]+value, max(hottest, value)
 	}
-	shown := slices.Sorted(slices.Values(largest(len(table), mostClasses, func(i int) float64 { return sums[i] })))
+	shown := largest(len(table), mostClasses, func(i int) float64 { return sums[i] })
+	slices.Sort(shown)
 	heat := HeatMap{LeftOut: len(table) - len(shown)}
 	for _, from := range shown {
 		var row []Heat
@@ -114,20 +115,16 @@ func (b *Build) ZoneRisks() ([]ZoneRisk, error) {
 		}
 	}
 	var top []ZoneRisk
-	for _, z := range b.topZones(func(z int) float64 { return sizes[z] }) {
+	for _, z := range largest(len(b.Zones), mostZones, func(z int) float64 { return sizes[z] }) {
 		zones[z].Bar = sizes[z] / floats.Max(sizes)
 		top = append(top, zones[z])
 	}
 	return top, nil
 }
 
-func (b *Build) topZones(size func(zone int) float64) []int {
-	return where(largest(len(b.Zones), mostZones, size), func(zone int) bool { return size(zone) > 0 })
-}
-
 // BusiestZones lists the zones that a budget has most building in.
 func (b *Build) BusiestZones(budget *metrics.Budget) []int {
-	return b.topZones(func(zone int) float64 { return budget.ByZone[zone].Central })
+	return largest(len(b.Zones), mostZones, func(zone int) float64 { return budget.ByZone[zone].Central })
 }
 
 // ScenarioTitle puts a scenario's name, or the trend's empty one, in words.
@@ -136,6 +133,14 @@ func (b *Build) ScenarioTitle(name string) string {
 		return b.Scenarios[i].Title
 	}
 	return "Trend"
+}
+
+// Affected lists the classes that a scenario does most to.
+func (*Build) Affected(effect *metrics.Effect) []int {
+	return largest(len(effect.Classes), mostClasses, func(class int) float64 {
+		b := effect.Classes[class]
+		return b.Saved + b.Displaced + b.Lost + math.Abs(b.Net)
+	})
 }
 
 // LeadingFeatures lists the features that the trees leant on most.
