@@ -11,6 +11,8 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"golang.org/x/sync/singleflight"
+
 	"github.com/landcast-maps/landcast/internal/raster"
 	"github.com/landcast-maps/landcast/internal/remote"
 )
@@ -58,19 +60,20 @@ func OpenRegion(manifest string) (*Region, error) {
 	return region, nil
 }
 
+// openLater shares one opening among the many tiles that a map asks for at once, and keeps it only if it succeeds.
 func openLater(path string) func() (*raster.Pyramid, error) {
 	var opened atomic.Pointer[raster.Pyramid]
+	var opening singleflight.Group
 	return func() (*raster.Pyramid, error) {
-		if opened.Load() == nil {
-			pyramid, err := raster.OpenPyramid(path)
-			if err != nil {
-				return nil, err
-			}
-			if !opened.CompareAndSwap(nil, pyramid) {
-				pyramid.Close()
-			}
+		if pyramid := opened.Load(); pyramid != nil {
+			return pyramid, nil
 		}
-		return opened.Load(), nil
+		_, err, _ := opening.Do("", func() (any, error) {
+			pyramid, err := raster.OpenPyramid(path)
+			opened.CompareAndSwap(nil, pyramid)
+			return pyramid, err
+		})
+		return opened.Load(), err
 	}
 }
 

@@ -105,7 +105,11 @@ type server struct {
 }
 
 func serve(t *testing.T, args ...string) server {
-	p := start(t, program(t, "landcast"), append([]string{"serve", "--addr", "127.0.0.1:0"}, args...)...)
+	return serving(t, start(t, program(t, "landcast"), append([]string{"serve", "--addr", "127.0.0.1:0"}, args...)...))
+}
+
+// serving waits until a process says where it listens.
+func serving(t *testing.T, p process) server {
 	return server{p, p.await(t, `http://127\.0\.0\.1:\d+`)}
 }
 
