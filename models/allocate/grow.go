@@ -39,34 +39,6 @@ func (l *Land) Grow(quotas models.Table[int], patching Patching, random *rand.Ra
 	})
 }
 
-// drift is a smooth random field, which favours some parts of the region. Change moves about between
-// intervals, and without it the ranges of zones are far too narrow.
-type drift struct {
-	width int
-	waves [2]struct{ east, south, phase float64 }
-}
-
-func newDrift(grid models.Grid, random *rand.Rand) drift {
-	d := drift{width: grid.Width}
-	for i := range d.waves {
-		// A wave has about one crest across the region.
-		wave := &d.waves[i]
-		wave.east, wave.south = 2*math.Pi*random.NormFloat64()/float64(grid.Width), 2*math.Pi*random.NormFloat64()/float64(grid.Height)
-		wave.phase = 2 * math.Pi * random.Float64()
-	}
-	return d
-}
-
-// favour is at most 1.
-func (d *drift) favour(cell int) float64 {
-	const spread = 0.5 // of its logarithm
-	x, y, height := float64(cell%d.width), float64(cell/d.width), 0.0
-	for _, wave := range d.waves {
-		height += math.Cos(wave.east*x+wave.south*y+wave.phase) - 1
-	}
-	return math.Exp(spread * height)
-}
-
 // grower grows the patches of one transition.
 type grower struct {
 	*Land
@@ -152,6 +124,10 @@ func (g *grower) appeal(cell int) float32 {
 func (g *grower) neighbours(cell int) []int {
 	width, cells := g.Grid.Width, g.around[:0]
 	x, y := cell%width, cell/width
+	if x > 0 && x < width-1 && y > 0 && y < g.Grid.Height-1 {
+		above, below := cell-width, cell+width
+		return append(cells, above-1, above, above+1, cell-1, cell+1, below-1, below, below+1)
+	}
 	for row := max(y-1, 0); row <= min(y+1, g.Grid.Height-1); row++ {
 		for column := max(x-1, 0); column <= min(x+1, width-1); column++ {
 			if row != y || column != x {

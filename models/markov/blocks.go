@@ -18,7 +18,7 @@ type blocks struct {
 // block is a square of cells, at column x and row y of a window.
 type block struct {
 	x, y int
-	// near holds every class that is within reach of any of its cells, and perhaps some more.
+	// near also holds the classes of the eight blocks around it.
 	holds, near models.ClassSet
 }
 
@@ -43,33 +43,22 @@ func survey(grid models.Grid, cells []uint8) *blocks {
 func blocksFor(cells int) int { return (cells + blockSide - 1) / blockSide }
 
 // each visits a window's blocks.
-func (b *blocks) each(w models.Window, reach int, visit func(block)) {
-	around, first := blocksFor(reach), w.X/blockSide
-	west, east := max(first-around, 0), min(first+blocksFor(w.Width)+around, b.columns)
-	strips := make([]models.ClassSet, east-west)
+func (b *blocks) each(w models.Window, visit func(block)) {
 	for y := 0; y < w.Height; y += blockSide {
-		row := (w.Y + y) / blockSide
-		clear(strips)
-		for r := max(row-around, 0); r < min(row+around+1, b.rows); r++ {
-			for i := range strips {
-				join(&strips[i], &b.holds[r*b.columns+west+i])
-			}
-		}
 		for x := 0; x < w.Width; x += blockSide {
-			column := first + x/blockSide
-			here := block{x: x, y: y, holds: b.holds[row*b.columns+column]}
-			for c := max(column-around, west); c < min(column+around+1, east); c++ {
-				join(&here.near, &strips[c-west])
-			}
-			visit(here)
+			column, row := (w.X+x)/blockSide, (w.Y+y)/blockSide
+			visit(block{x, y, b.holds[row*b.columns+column], b.around(column, row)})
 		}
 	}
 }
 
-func join(set, other *models.ClassSet) {
-	for i := range set {
-		set[i] |= other[i]
+func (b *blocks) around(column, row int) (near models.ClassSet) {
+	for r := max(row-1, 0); r < min(row+2, b.rows); r++ {
+		for _, holds := range b.holds[r*b.columns:][max(column-1, 0):min(column+2, b.columns)] {
+			near = models.ClassSet{near[0] | holds[0], near[1] | holds[1], near[2] | holds[2], near[3] | holds[3]}
+		}
 	}
+	return near
 }
 
 // eachClass yields the classes that the block holds.

@@ -92,20 +92,21 @@ type trial struct {
 	hit           bool
 }
 
-// trials scores a transition's cells. It leaves out those that score nothing, which are no better than chance.
+// trials scores a transition's cells. It leaves out remote ones, which are no better than chance.
 func (r *replay) trials(n Neighbourhood, from, to int) (trials []trial) {
 	var rings [len(n.Sides)][]float32
 	for ring, side := range n.Sides {
 		rings[ring] = r.shares[(to-1)*len(candidateSides)+slices.Index(candidateSides, side)]
 	}
 	for _, row := range r.rows[from] {
-		var score float32
+		if rings[middle][row] == 0 {
+			continue
+		}
+		t := trial{weight: r.Weights[row], hit: int(r.after[r.Cells[row]]) == to}
 		for ring, shares := range rings {
-			score += n.Weights[ring] * shares[row]
+			t.score += n.Weights[ring] * shares[row]
 		}
-		if score > 0 {
-			trials = append(trials, trial{score, r.Weights[row], int(r.after[r.Cells[row]]) == to})
-		}
+		trials = append(trials, t)
 	}
 	return trials
 }

@@ -9,12 +9,16 @@ import (
 )
 
 // Neighbourhood is a distance-weighted window: a blend of three nested squares, so that near cells count most.
+// A cell with none of a class in its middle square is remote from that class, whatever the outer square holds.
 type Neighbourhood struct {
 	Sides   [3]int     `json:"sides"`
 	Weights [3]float32 `json:"weights"`
 }
 
-// remote is the score of a cell with none of the target around it. It is not zero, so that incentives rank such cells too.
+// middle is the position of that square. It reaches no further than blockSide.
+const middle = 1
+
+// remote is the score of a remote cell. It is not zero, so that incentives rank such cells too.
 const remote = 1e-6
 
 // scorer scores the land as it is now. Most land is far from most classes, and is looked at only if the rest will not do.
@@ -25,7 +29,7 @@ func (n Neighbourhood) scorer(land *allocate.Land) allocate.Scorer {
 		s := sweeps.Get().(*sweep)
 		defer sweeps.Put(s)
 		s.land, s.window, s.offers, s.nearOnly = land, w, offers, offers.Defer()
-		blocks.each(w, n.Sides[2]/2, s.sortBlock)
+		blocks.each(w, s.sortBlock)
 		s.offerNear(scene, n)
 		s.land, s.offers = nil, nil
 		return nil
@@ -38,7 +42,7 @@ type sweep struct {
 	window   models.Window
 	offers   *allocate.Offers
 	nearOnly bool
-	// near lists, by target, the free cells that may have some of it within reach.
+	// near lists, by target, the free cells that may not be remote from it.
 	near           [models.MaxClasses + 1][]models.Spot
 	inBlock        []models.Spot
 	scores, shares [models.Side * models.Side]float32
@@ -93,22 +97,32 @@ func (s *sweep) offerNear(scene *features.Scene, n Neighbourhood) {
 		if view == nil {
 			view = scene.View(s.window)
 		}
-		scores := s.scores[:len(spots)]
-		clear(scores)
-		for ring, side := range n.Sides {
-			view.Shares(features.Subject{Is: models.Classes(to)}, side, spots, s.shares[:])
-			for i, share := range s.shares[:len(scores)] {
-				scores[i] += n.Weights[ring] * share
-			}
-		}
-		for i, spot := range spots {
-			if scores[i] > 0 || !s.nearOnly {
-				s.offers.Offer(s.window.Cell(spot), to, scores[i]+remote)
-			}
-		}
+		s.offer(view, n, to, spots)
 		s.near[to] = spots[:0]
 	}
 	if view != nil {
 		view.Close()
+	}
+}
+
+func (s *sweep) offer(view *features.View, n Neighbourhood, to int, spots []models.Spot) {
+	target, near := features.Subject{Is: models.Classes(to)}, spots[:0]
+	view.Shares(target, n.Sides[middle], spots, s.shares[:])
+	for i, spot := range spots {
+		if s.shares[i] > 0 {
+			s.scores[len(near)] = remote + n.Weights[middle]*s.shares[i]
+			near = append(near, spot)
+		} else if !s.nearOnly {
+			s.offers.Offer(s.window.Cell(spot), to, remote)
+		}
+	}
+	for _, ring := range [...]int{middle - 1, middle + 1} {
+		view.Shares(target, n.Sides[ring], near, s.shares[:])
+		for i := range near {
+			s.scores[i] += n.Weights[ring] * s.shares[i]
+		}
+	}
+	for i, spot := range near {
+		s.offers.Offer(s.window.Cell(spot), to, s.scores[i])
 	}
 }

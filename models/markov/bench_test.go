@@ -1,0 +1,27 @@
+package markov_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/landcast-maps/landcast/models"
+	"github.com/landcast-maps/landcast/models/demand"
+	"github.com/landcast-maps/landcast/models/landtest"
+	"github.com/landcast-maps/landcast/models/markov"
+)
+
+func BenchmarkFitAndForecast(b *testing.B) {
+	for _, size := range []struct{ side, classes int }{{1000, 8}, {1000, 40}, {3160, 8}, {3160, 40}} {
+		b.Run(fmt.Sprintf("%dx%[1]d,%d-classes", size.side, size.classes), func(b *testing.B) {
+			h := landtest.History(rand.New(rand.NewPCG(1, 1)), size.side, size.side, size.classes)
+			for b.Loop() {
+				model, err := markov.Fit(h, demand.FitTrend(h))
+				require.NoError(b, err)
+				landtest.Forecasts(b, model, models.Scenario{}, 2030)
+			}
+		})
+	}
+}
