@@ -7,6 +7,7 @@ FUZZ_TIME ?= 10s
 .PHONY: dist test-dist test-services soak fuzz
 
 dist: build-packages assets ## Pack both programs in dist/: a .tar.gz, and a .deb on Debian or Ubuntu
+	@make/packages dpkg-shlibdeps:dpkg-dev
 	rm -rf dist
 	go build $(GO_FLAGS) -o dist/$(PACKAGE)/ ./cmd/...
 	cp -R README.md LICENSE docs dist/$(PACKAGE)
