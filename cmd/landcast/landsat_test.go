@@ -4,6 +4,7 @@ import (
 	"archive/tar"
 	"encoding/json"
 	"fmt"
+	"io"
 	"math"
 	"math/rand/v2"
 	"net/http"
@@ -162,7 +163,7 @@ func TestGeneratedScenesGiveBackTheTown(t *testing.T) {
 	assert.Equal(t, []any{3, 3, 1.0}, []any{last.Months, len(last.Scenes), last.Coverage})
 	assert.Contains(t, built.Assets[fmt.Sprint("cover-", newest.Year)].Verdict, "F1")
 	assert.Contains(t, built.Properties.Attribution, "U.S. Geological Survey")
-	for _, asset := range []string{fmt.Sprint("forecast-", newest.Year+5), fmt.Sprint("vbswir1-bi-", newest.Year), "landsat-quality"} {
+	for _, asset := range []string{fmt.Sprint("forecast-", newest.Year+5), fmt.Sprint("sprawl-", newest.Year+5), fmt.Sprint("vbswir1-bi-", newest.Year), "landsat-quality"} {
 		assert.FileExists(t, built.path(t, asset))
 	}
 
@@ -172,7 +173,7 @@ func TestGeneratedScenesGiveBackTheTown(t *testing.T) {
 		require.NoError(t, spec.Fetch(t.Context(), nil))
 		loaded, err := spec.Load()
 		require.NoError(t, err)
-		defer loaded.Close()
+		defer func() { require.NoError(t, loaded.Close()) }()
 		var names []string
 		for _, driver := range loaded.History.Until(truth[1].Year).CurrentDrivers() {
 			names = append(names, fmt.Sprint(driver.Name, driver.Year-truth[1].Year))
@@ -258,12 +259,16 @@ func TestScenesFromACatalogue(t *testing.T) {
 	assert.Equal(t, built.Properties.Build, mustBuild(t, path, "--models", "markov").Properties.Build, "offline")
 }
 
-func TestLandsatMistakesAreNamed(t *testing.T) {
+func TestLandsatWithNoTownOrWithMistakes(t *testing.T) {
 	newMirror(t)
 	scenes := t.TempDir()
 	id := writeScene(t, scenes, "LT05", "20000615", slices.Repeat([]uint8{sample.Forest}, townSide*townSide), 0)
 	table := fmt.Sprintf("[landsat]\nscenes = %q\n", scenes)
-	built := mustBuild(t, regionFile(t, table+"years = [2000]\nthreshold = 0"))
+	built := mustBuild(t, regionFile(t, table+"years = [2000]"))
+	assert.Contains(t, built.Assets, "ndbi-2000")
+	assert.NotContains(t, built.Assets, "cover-2000")
+	require.NoError(t, execute(t.Context(), io.Discard, "check", regionFile(t, table+"years = [2000]")))
+	built = mustBuild(t, regionFile(t, table+"years = [2000]\nthreshold = 0"))
 	assert.Zero(t, built.Metrics.Areas[0].Hectares[1], "a threshold gives a map even of a forest")
 	for message, content := range map[string]string{
 		"no Tier 1 scene from 2009 to 2011": table + "years = [2000, 2010]",

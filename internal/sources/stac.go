@@ -112,7 +112,10 @@ func (p page) scenes() (scenes []Scene) {
 			for i, key := range assetKeys {
 				scene.Files[i] = item.Assets[key].Href
 			}
-			scenes = append(scenes, scene)
+			// Nobody can mend a catalogue's item, so one that lacks a file is passed over.
+			if scene.check() == nil {
+				scenes = append(scenes, scene)
+			}
 		}
 	}
 	return scenes
