@@ -68,7 +68,8 @@ func (c chart) svg(width, height vg.Length) (template.HTML, error) {
 	c.Draw(draw.Crop(draw.New(canvas), 2, -4, 3, -3))
 	var file strings.Builder
 	_, err := canvas.WriteTo(&file)
-	return template.HTML(file.String()[strings.Index(file.String(), "<svg"):]), err
+	_, element, _ := strings.Cut(file.String(), "-->") // drops the XML prolog
+	return template.HTML(element), err
 }
 
 // AreaChart is one class's hectares over the years.
@@ -79,7 +80,7 @@ type AreaChart struct {
 
 // Ranged lists the trend's forecasts that have ranges. Only CA-Markov's ensemble gives those.
 func (b *Build) Ranged() []metrics.Areas {
-	return where(b.areas(metrics.Markov, ""), func(a metrics.Areas) bool { return a.Ranges != nil })
+	return where(b.underTrend(metrics.Markov), func(a metrics.Areas) bool { return a.Ranges != nil })
 }
 
 // AreaCharts draws the classes whose areas move most, each on a scale of its own.

@@ -45,22 +45,22 @@ func (b *Build) path(asset catalog.Asset) string {
 }
 
 // Observed lists the areas on the maps, oldest first.
-func (b *Build) Observed() []metrics.Areas { return b.areas("", "") }
+func (b *Build) Observed() []metrics.Areas { return b.underTrend("") }
 
 // Forecasts lists the areas that the chosen model forecasts under the trend.
 func (b *Build) Forecasts() []metrics.Areas {
 	if b.Chosen == "" {
 		return nil
 	}
-	return b.areas(b.Chosen, "")
+	return b.underTrend(b.Chosen)
 }
 
-func (b *Build) areas(model, scenario string) []metrics.Areas {
-	return where(b.Areas, func(a metrics.Areas) bool { return a.Model == model && a.Scenario == scenario })
+func (b *Build) underTrend(model string) []metrics.Areas {
+	return where(b.Areas, func(a metrics.Areas) bool { return a.Model == model && a.Scenario == "" })
 }
 
 // Ran reports whether a model made a forecast.
-func (b *Build) Ran(model string) bool { return len(b.areas(model, "")) > 0 }
+func (b *Build) Ran(model string) bool { return len(b.underTrend(model)) > 0 }
 
 // First is the oldest map.
 func (b *Build) First() metrics.Areas { return b.Observed()[0] }

@@ -17,8 +17,10 @@ import (
 
 // The place of a TIFF that names no other: 30 m cells in UTM zone 18 north, whose corner is near 75° W, 1° N.
 const (
-	CRS               = "EPSG:32618"
-	West, North, Cell = 500_000, 110_000, 30
+	CRS   = "EPSG:32618"
+	West  = 500_000
+	North = 110_000
+	Cell  = 30
 )
 
 // TIFF describes a GeoTIFF. Only Width is needed.

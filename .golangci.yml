@@ -1,0 +1,64 @@
+version: "2"
+
+linters:
+  default: standard
+  enable: [bodyclose, depguard, errorlint, gocritic, misspell, nilerr, nolintlint, revive, unconvert, unparam, usestdlibvars]
+  exclusions:
+    presets: [std-error-handling]
+    paths: [node_modules]
+  settings:
+    depguard:
+      rules:
+        godal:
+          files: [$all, "!${base-path}/internal/raster/**"]
+          deny: [{ pkg: github.com/airbusgeo/godal, desc: only internal/raster talks to GDAL }]
+        groupcache:
+          files: [$all, "!${base-path}/cache/**"]
+          deny: [{ pkg: github.com/golang/groupcache, desc: only cache talks to groupcache }]
+
+        # Imports point down this list, never up: only the folders that a rule excepts may import what it denies.
+        below-web:
+          files: [$all, "!$test", "!${base-path}/{cmd,web}/**"]
+          deny:
+            - { pkg: github.com/landcast-maps/landcast/web, desc: imports point down }
+        below-build:
+          files: [$all, "!$test", "!${base-path}/{cmd,web,internal/build}/**"]
+          deny:
+            - { pkg: github.com/landcast-maps/landcast/internal/build, desc: imports point down }
+        below-writers:
+          files: [$all, "!$test", "!${base-path}/{cmd,web,internal/{build,report,scaffold}}/**"]
+          deny:
+            - { pkg: github.com/landcast-maps/landcast/internal/report, desc: imports point down }
+            - { pkg: github.com/landcast-maps/landcast/internal/scaffold, desc: imports point down }
+        below-region:
+          files: [$all, "!$test", "!${base-path}/{cmd,web,internal/{build,report,scaffold,region,audit}}/**"]
+          deny:
+            - { pkg: github.com/landcast-maps/landcast/internal/region, desc: imports point down }
+            - { pkg: github.com/landcast-maps/landcast/internal/audit, desc: imports point down }
+        below-files:
+          files: [$all, "!$test", "!${base-path}/{cmd,web,internal/{build,report,scaffold,region,audit,catalog,sources,sample,zonal}}/**"]
+          deny:
+            - { pkg: github.com/landcast-maps/landcast/internal/catalog, desc: imports point down }
+            - { pkg: github.com/landcast-maps/landcast/internal/sources, desc: imports point down }
+            - { pkg: github.com/landcast-maps/landcast/internal/sample, desc: imports point down }
+            - { pkg: github.com/landcast-maps/landcast/internal/zonal, desc: imports point down }
+        below-raster:
+          files: [$all, "!$test", "!${base-path}/{cmd,web,internal/{build,report,scaffold,region,audit,catalog,sources,sample,zonal,raster}}/**"]
+          deny:
+            - { pkg: github.com/landcast-maps/landcast/internal/raster, desc: imports point down }
+        leaves:
+          files: ["${base-path}/{styles,cache,internal/{text,remote,settings}}/**", "!$test"]
+          list-mode: lax
+          allow: [github.com/landcast-maps/landcast/models, github.com/landcast-maps/landcast/internal/text]
+          deny: [{ pkg: github.com/landcast-maps/landcast, desc: imports point down }]
+        models:
+          files: ["${base-path}/models/**", "!$test"]
+          list-mode: lax
+          allow: [github.com/landcast-maps/landcast/models, github.com/landcast-maps/landcast/internal/text]
+          deny:
+            - { pkg: github.com/landcast-maps/landcast, desc: imports point down }
+            - { pkg: os, desc: models do no I/O }
+            - { pkg: net, desc: models do no I/O }
+
+formatters:
+  enable: [gofmt]
