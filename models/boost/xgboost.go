@@ -128,6 +128,9 @@ func (b *Booster) UnmarshalJSON(text []byte) error {
 	if len(forest.Trees) == 0 || len(forest.Trees) != len(forest.Outcomes) || len(forest.Trees) != forest.Params.Trees {
 		return errors.New("a booster lacks some of its trees")
 	}
+	if b.Outcomes > math.MaxUint8+1 {
+		return fmt.Errorf("a booster has %d outcomes, which is more than there can be classes", b.Outcomes)
+	}
 	for id, x := range forest.Trees {
 		tree, ok := fold(x)
 		tree.Outcome = forest.Outcomes[id]
