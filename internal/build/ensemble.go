@@ -39,7 +39,7 @@ func wholeAndZones(areas metrics.Areas) [][]float64 {
 }
 
 // scoreRanges counts the ranges of a blind forecast that held the true area.
-func (j *job) scoreRanges(f models.Forecast) {
+func (j *job) scoreRanges(f models.Forecast) (classes, zones *metrics.Coverage) {
 	h := j.trial.history
 	// A cell that either map lacks is taken to have stayed.
 	truth := slices.Clone(h.Start().Cells)
@@ -49,8 +49,8 @@ func (j *job) scoreRanges(f models.Forecast) {
 		}
 	}
 	ranges, before, after := j.rangesOf(f.Ensemble, h), j.areasOf(h.Start().Cells), j.areasOf(truth)
-	j.metrics.Ensemble.ClassCoverage = coverage(ranges.Hectares, before.Hectares, after.Hectares)
-	j.metrics.Ensemble.ZoneCoverage = coverage(slices.Concat(ranges.ByZone...), slices.Concat(before.ByZone...), slices.Concat(after.ByZone...))
+	return coverage(ranges.Hectares, before.Hectares, after.Hectares),
+		coverage(slices.Concat(ranges.ByZone...), slices.Concat(before.ByZone...), slices.Concat(after.ByZone...))
 }
 
 // coverage returns nil if no area changed or was forecast to.

@@ -6,29 +6,51 @@ import (
 	"github.com/landcast-maps/landcast/internal/metrics"
 	"github.com/landcast-maps/landcast/models"
 	"github.com/landcast-maps/landcast/models/markov"
+	"github.com/landcast-maps/landcast/models/score"
 )
 
+// markovFile is the fitted model, and how it did in the backtest.
+type markovFile struct {
+	markov.Calibration
+	Backtest *score.Map       `json:"backtest,omitempty"`
+	Ensemble metrics.Ensemble `json:"ensemble"`
+}
+
 func (j *job) markov() error {
-	j.metrics.Ensemble = &metrics.Ensemble{Runs: markov.Runs, Spread: j.trend.Spread}
-	if j.trial != nil {
-		blind, err := markov.Fit(j.trial.history, j.trial.trend)
-		if err != nil {
-			return err
-		}
-		if err := j.backtest(metrics.Markov, &watched{blind, j.scoreRanges}); err != nil {
-			return err
-		}
-	}
-	model, err := markov.Fit(j.history, j.trend)
+	file, err := once(j, "markov-model", "The fitted CA-Markov model", j.fitMarkov)
 	if err != nil {
 		return err
+	}
+	if j.metrics.Ensemble = &file.Ensemble; file.Backtest != nil {
+		j.metrics.Backtest.Models[metrics.Markov] = *file.Backtest
 	}
 	for _, scenario := range j.region.Scenarios {
 		if ignored := ignoredDrivers(scenario); ignored != "" {
 			j.note("%s", ignored)
 		}
 	}
+	model := &markov.Model{History: j.history, Trend: j.trend, Calibration: file.Calibration}
 	return j.forecast(metrics.Markov, &watched{model, j.comparePatches})
+}
+
+func (j *job) fitMarkov() (*markovFile, error) {
+	model, err := markov.Fit(j.history, j.trend)
+	if err != nil {
+		return nil, err
+	}
+	file := &markovFile{Calibration: model.Calibration, Ensemble: metrics.Ensemble{Runs: markov.Runs, Spread: j.trend.Spread}}
+	if j.trial == nil {
+		return file, nil
+	}
+	blind, err := markov.Fit(j.trial.history, j.trial.trend)
+	if err != nil {
+		return nil, err
+	}
+	err = j.backtest(metrics.Markov, &watched{blind, func(f models.Forecast) {
+		file.Ensemble.ClassCoverage, file.Ensemble.ZoneCoverage = j.scoreRanges(f)
+	}})
+	file.Backtest = new(j.metrics.Backtest.Models[metrics.Markov])
+	return file, err
 }
 
 // ignoredDrivers warns of a scenario that replaces drivers, and is empty for any other.

@@ -10,27 +10,32 @@ import (
 // drift is a smooth random field, which favours some parts of the region. Change moves about between
 // intervals, and without it the ranges of zones are far too narrow.
 type drift struct {
-	width int
-	waves [2]struct{ east, south, phase float64 }
+	// across and down turn a cell's column and row into those of favours.
+	across, down float64
+	width        int
+	favours      [driftSide][driftSide]float64
 }
 
-func newDrift(grid models.Grid, random *rand.Rand) drift {
-	d := drift{width: grid.Width}
-	for i := range d.waves {
-		// A wave has about one crest across the region.
-		wave := &d.waves[i]
-		wave.east, wave.south = 2*math.Pi*random.NormFloat64()/float64(grid.Width), 2*math.Pi*random.NormFloat64()/float64(grid.Height)
-		wave.phase = 2 * math.Pi * random.Float64()
+const driftSide = 64
+
+// newDrift adds up two plane waves, each with about one crest across the region.
+func newDrift(grid models.Grid, random *rand.Rand) *drift {
+	const spread = 0.5 // of the logarithm of the favour
+	d := &drift{across: driftSide / float64(grid.Width), down: driftSide / float64(grid.Height), width: grid.Width}
+	wave := func() func(x, y int) float64 {
+		east, south, phase := random.NormFloat64()/driftSide, random.NormFloat64()/driftSide, random.Float64()
+		return func(x, y int) float64 { return math.Cos(2 * math.Pi * (east*float64(x) + south*float64(y) + phase)) }
+	}
+	first, second := wave(), wave()
+	for y := range d.favours {
+		for x := range d.favours[y] {
+			d.favours[y][x] = math.Exp(spread * (first(x, y) + second(x, y) - 2))
+		}
 	}
 	return d
 }
 
 // favour is at most 1.
 func (d *drift) favour(cell int) float64 {
-	const spread = 0.5 // of its logarithm
-	x, y, height := float64(cell%d.width), float64(cell/d.width), 0.0
-	for _, wave := range d.waves {
-		height += math.Cos(wave.east*x+wave.south*y+wave.phase) - 1
-	}
-	return math.Exp(spread * height)
+	return d.favours[int(float64(cell/d.width)*d.down)][int(float64(cell%d.width)*d.across)]
 }

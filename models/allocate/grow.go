@@ -44,7 +44,7 @@ type grower struct {
 	*Land
 	from, to uint8
 	random   *rand.Rand
-	drift    drift
+	drift    *drift
 	focus    float64
 	// likely holds the seeds to draw from, and spare those to take in order when draws fail.
 	likely, spare []int32
@@ -57,8 +57,9 @@ type grower struct {
 func (g *grower) sow() bool {
 	const draws = 40
 	for range min(draws, len(g.likely)) {
-		rank := float64(len(g.likely)) * math.Pow(g.random.Float64(), 1/g.focus)
-		if seed := int(g.likely[int(rank)]); g.random.Float64() < g.drift.favour(seed) && g.Free(seed) && g.clear(seed) {
+		rank := float64(len(g.likely)) * math.Exp(-g.random.ExpFloat64()/g.focus)
+		seed := int(g.likely[min(int(rank), len(g.likely)-1)])
+		if g.random.Float64() < g.drift.favour(seed) && g.Free(seed) && g.clear(seed) {
 			g.rim = append(g.rim[:0], seed)
 			return true
 		}

@@ -110,3 +110,18 @@ func (o *Offers) Offer(cell, to int, score float32) {
 		list.keys = append(list.keys, k)
 	}
 }
+
+// OfferAll offers free cells of one class at one score. It is much quicker than an Offer for each where few will do.
+func (o *Offers) OfferAll(w models.Window, spots []models.Spot, from, to int, score float32) {
+	land, floor := o.market.land, o.lists[from][to].floor
+	// With the largest weight, a key is as high as it can be.
+	most := score * land.Scenario.MaxWeight(to)
+	if math.Float32bits(most) < uint32(floor>>32) {
+		return
+	}
+	for _, spot := range spots {
+		if cell := w.Cell(spot); land.keyOf(cell, to, most) >= floor {
+			o.Offer(cell, to, score)
+		}
+	}
+}

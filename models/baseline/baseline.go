@@ -79,12 +79,18 @@ func BlockMarkov(h models.History, trend demand.Trend) *Rule {
 }
 
 // Score is the rule's score for a cell's change from one class to another.
-func (r *Rule) Score(cell, from, to int) float32 {
+func (r *Rule) Score(cell, from, to int) float32 { return r.rate(r.blockOf(cell), from, to) }
+
+func (r *Rule) blockOf(cell int) int {
+	width := r.history.Grid.Width
+	return cell/width/blockSide*r.columns + cell%width/blockSide
+}
+
+func (r *Rule) rate(block, from, to int) float32 {
 	if r.rates == nil || r.rates[from][to] == nil {
 		return 0
 	}
-	width := r.history.Grid.Width
-	return r.rates[from][to][cell/width/blockSide*r.columns+cell%width/blockSide]
+	return r.rates[from][to][block]
 }
 
 // Forecast implements models.Forecaster.
@@ -101,17 +107,17 @@ func (r *Rule) scorer(step allocate.Step) allocate.Scorer {
 		var free [256][]models.Spot
 		step.FreeSpots(w, &free)
 		for from := range step.Quotas {
-			for _, to := range offers.Targets(from) {
-				var score float32
-				floor, block := offers.Floor(from, to), -1
-				for _, spot := range free[from] {
-					if int(spot/blockSide) != block {
-						block, score = int(spot/blockSide), r.Score(w.Cell(spot), from, to)
-					}
-					if score >= floor {
-						offers.Offer(w.Cell(spot), to, score)
-					}
+			for spots := free[from]; len(spots) > 0; {
+				// These cells are in one row of one block.
+				n := 1
+				for n < len(spots) && spots[n]/blockSide == spots[0]/blockSide {
+					n++
 				}
+				block := r.blockOf(w.Cell(spots[0]))
+				for _, to := range offers.Targets(from) {
+					offers.OfferAll(w, spots[:n], from, to, r.rate(block, from, to))
+				}
+				spots = spots[n:]
 			}
 		}
 		return nil

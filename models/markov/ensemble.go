@@ -51,7 +51,7 @@ type ensemble struct {
 }
 
 func (m *Model) newEnsemble(plan *demand.Plan, lastYear int) (e *ensemble, err error) {
-	e = &ensemble{plan, m.history.Zones, m.patching, demandFactors(plan.Trend)}
+	e = &ensemble{plan, m.History.Zones, allocate.Patching{Sizes: m.PatchSizes, Depth: seedDepth, Focus: m.Focus}, demandFactors(plan.Trend)}
 	land := &allocate.Land{Grid: plan.Grid, Origin: plan.Start.Cells, Cover: plan.Start.Context, Scenario: plan.Scenario}
 	e.patching.Seeds, err = land.Rank(seedCounts(plan.Quotas(float64(lastYear)), plan.Grid.Len()), m.Neighbourhood.scorer(land))
 	return e, err

@@ -11,24 +11,30 @@ import (
 // stepYears is how often neighbourhoods are brought up to date.
 const stepYears = 2
 
-// Model is a CA-Markov model of one history.
-type Model struct {
-	history       models.History
-	Trend         demand.Trend
-	Neighbourhood Neighbourhood
-	// patching lacks its seeds, which depend on the scenario.
-	patching allocate.Patching
+// Calibration is what the automaton and its ensemble learn from the last interval.
+type Calibration struct {
+	Neighbourhood Neighbourhood `json:"neighbourhood"`
+	// Focus and PatchSizes are those of allocate.Patching.
+	Focus      float64        `json:"focus"`
+	PatchSizes allocate.Lists `json:"patch_sizes"`
 }
 
-// Fit calibrates the automaton and its ensemble on the last interval of a history of two maps or more.
+// Model is a CA-Markov model of one history.
+type Model struct {
+	History models.History
+	Trend   demand.Trend
+	Calibration
+}
+
+// Fit calibrates a model on a history of two maps or more.
 func Fit(h models.History, trend demand.Trend) (*Model, error) {
 	neighbourhood, focus, err := calibrate(h)
-	return &Model{h, trend, neighbourhood, allocate.Patching{Sizes: patchSizes(h), Depth: seedDepth, Focus: focus}}, err
+	return &Model{h, trend, Calibration{neighbourhood, focus, patchSizes(h)}}, err
 }
 
 // Forecast implements models.Forecaster.
 func (m *Model) Forecast(years []int, scenario models.Scenario, emit func(models.Forecast) error) error {
-	plan, err := demand.NewPlan(m.history, m.Trend, scenario)
+	plan, err := demand.NewPlan(m.History, m.Trend, scenario)
 	if err != nil {
 		return err
 	}

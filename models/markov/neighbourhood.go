@@ -64,10 +64,8 @@ func (s *sweep) sortBlock(b block) {
 			}
 			if near {
 				s.near[to] = append(s.near[to], spots...)
-				continue
-			}
-			for _, spot := range spots {
-				s.offers.Offer(s.window.Cell(spot), to, remote)
+			} else {
+				s.offers.OfferAll(s.window, spots, from, to, remote)
 			}
 		}
 	}
