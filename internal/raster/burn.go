@@ -14,7 +14,7 @@ import (
 )
 
 // maxVertices bounds the shapes of one file that lie near a region, as they are all held in memory.
-const maxVertices = 20_000_000
+var maxVertices = 20_000_000
 
 // Mask returns 1 for each cell whose centre lies in a polygon, or that a line or point falls on.
 func (v Vector) Mask(grid Grid) ([]uint8, error) { return v.mask(grid) }

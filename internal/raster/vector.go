@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -15,6 +17,10 @@ import (
 
 // IsVector reports whether a file holds shapes rather than cells.
 func IsVector(path string) bool {
+	// Opening one of these would parse it whole.
+	if slices.Contains([]string{".geojson", ".kml"}, strings.ToLower(filepath.Ext(path))) {
+		return true
+	}
 	dataset, err := open(path, godal.VectorOnly(), vectorDrivers)
 	if err != nil {
 		return false

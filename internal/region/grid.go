@@ -25,11 +25,14 @@ func (r *Region) chooseGrid() (err error) {
 	if err := r.cutToBoundary(); err != nil {
 		return r.problem("boundary", err)
 	}
+	own := r.Raster
 	if err := r.regrid(); err != nil {
 		return r.problem("grid", err)
 	}
-	if err := r.cutToBoundary(); err != nil {
-		return r.problem("boundary", err)
+	if r.Raster != own {
+		if err := r.cutToBoundary(); err != nil {
+			return r.problem("boundary", err)
+		}
 	}
 	if err := r.checkSize(); err != nil {
 		return r.problem("grid", err)

@@ -135,11 +135,12 @@ func (r *Region) codesOf(coded []*codedMap) []Code {
 	})
 }
 
-// isUntaggedFill reports whether a code is one that programs fill empty cells with, in a file that names no nodata.
+// isUntaggedFill reports whether a code, in a file that names no nodata, is another map's or a usual one.
 // Beside only one other code it is more likely a class, as in a mask of 0 and 255.
 func isUntaggedFill(code Code, coded []*codedMap) bool {
 	value, _ := strconv.ParseFloat(string(code), 64)
-	return (isFill(value) || value == math.MaxUint8) && slices.ContainsFunc(coded, func(m *codedMap) bool {
+	tagged := slices.ContainsFunc(coded, func(m *codedMap) bool { return m.band.Path != "" && m.band.NoData == value })
+	return (tagged || isFill(value) || value == math.MaxUint8) && slices.ContainsFunc(coded, func(m *codedMap) bool {
 		return m.positions[value] != 0 && m.source.NoData == "" && math.IsNaN(m.band.NoData) && len(m.codes) > 2
 	})
 }

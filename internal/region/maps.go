@@ -38,27 +38,25 @@ func (r *Region) loadMaps() error {
 		return gather(append(problems, err)...)
 	}
 	for _, m := range coded {
-		problems = append(problems, r.problem(m.key, cmp.Or(checkHiddenClass(m, coded), r.classify(m, numbers))))
+		problems = append(problems, r.problem(m.key, cmp.Or(m.checkHiddenClass(numbers, len(r.History.Legend)), r.classify(m, numbers))))
 		r.History.Maps = append(r.History.Maps, models.Map{Year: m.year, Cells: m.cells, Context: m.cells})
 	}
 	return gather(problems...)
 }
 
-// ErrHiddenClass is the error for a map of two classes, one of which its file calls no data.
+// ErrHiddenClass is the error for a map whose file calls one of its classes no data.
 var ErrHiddenClass = errors.New("a class is tagged as no data")
 
-// checkHiddenClass finds the built / not-built maps that were saved with 0 as their nodata.
-func checkHiddenClass(m *codedMap, all []*codedMap) error {
-	if m.source.NoData != "" || m.band.Path == "" || m.band.NoData != 0 || len(m.codes) != 1 || m.counts[0] == len(m.cells) {
+// checkHiddenClass refuses a nodata tag that is the code of a class, or that is 0 and leaves only one class,
+// as in the many built / not-built maps that are saved so.
+func (m *codedMap) checkHiddenClass(numbers map[string]int, classes int) error {
+	tag := numberCode(m.band.NoData)
+	hidden := numbers[tag.key()] != 0 || tag == "0" && classes == 1 && len(m.codes) == 1
+	if !hidden || m.band.Path == "" || m.source.NoData != "" || !slices.Contains(m.cells, 0) {
 		return nil
 	}
-	for _, other := range all {
-		if slices.ContainsFunc(other.codes, func(code Code) bool { return code != m.codes[0] && code != "0" }) {
-			return nil
-		}
-	}
-	return fmt.Errorf(`%w: %s holds only code %s, as it says that 0 means no data. If 0 is land, write { path = %[2]q, nodata = "none" }`,
-		ErrHiddenClass, m.source.Path, m.codes[0])
+	return fmt.Errorf(`%w: %s says that %s means no data. If it is land, write { path = %[2]q, nodata = "none" }; if not, nodata = %[3]s`,
+		ErrHiddenClass, m.source.Path, tag)
 }
 
 // classify turns a map's cells into class numbers, in place.

@@ -81,6 +81,10 @@ func TestZeroTaggedAsNoData(t *testing.T) {
 	r := f.load("[maps]\n2000 = { path = 'a.tif', nodata = 'none' }\n2010 = { path = 'b.tif', nodata = 'none' }")
 	assert.Equal(t, []uint8{1, 1, 2, 2}, r.History.Newest().Cells)
 	assert.Equal(t, 0, r.History.Legend[0].Code)
+
+	write(f, "b.tif", rastertest.TIFF{Width: 2}, []uint8{0, 1, 2, 3})
+	assert.Equal(t, []string{"1", "2", "3"}, classNames(f.load(twoMaps)), "one file's tag holds for another that has none")
+	f.refuses(twoMaps+"[classes]\nsea = { codes = [0] }\nland = { codes = [1, 2, 3] }", "a.tif says that 0 means no data")
 }
 
 func TestCodesOfAnySizeAndType(t *testing.T) {

@@ -101,7 +101,7 @@ func FromFiles(ctx context.Context, paths []string, options Options) (File, erro
 	}
 	d.chooseForecast(found)
 	d.relativise()
-	if err := d.addClasses(found[len(found)-1].about); err != nil {
+	if err := d.addClasses(found); err != nil {
 		return File{}, fmt.Errorf("%s does not build yet:\n%w", options.Out, err)
 	}
 	return d.File, options.Save(d.File)
@@ -155,16 +155,18 @@ func (d *draft) relativise() {
 }
 
 // addClasses spells out the classes that a build would find, under the legend that the maps' names point to.
-func (d *draft) addClasses(about string) error {
+func (d *draft) addClasses(found []*candidate) error {
 	guessed := d.Legend == ""
 	if guessed {
-		d.Legend = legends.Recognise(about)
+		d.Legend = legends.Recognise(found[len(found)-1].about)
 	}
 	err := d.load()
 	if errors.Is(err, region.ErrHiddenClass) {
-		for year, source := range d.Maps {
-			source.NoData = "none"
-			d.Maps[year] = source
+		for _, c := range found {
+			if source := d.Maps[strconv.Itoa(c.year)]; c.zeroTag {
+				source.NoData = "none"
+				d.Maps[strconv.Itoa(c.year)] = source
+			}
 		}
 		err = d.load()
 	}

@@ -22,7 +22,9 @@ import (
 type candidate struct {
 	source region.Source
 	shapes bool
-	clues  []string
+	// zeroTag is true if the file says that 0 means no data.
+	zeroTag bool
+	clues   []string
 	// about holds all that may give away the product that the map is from.
 	about string
 	year  int
@@ -106,7 +108,7 @@ func (d *draft) surveyRaster(path string) (found []*candidate, err error) {
 		}
 	}
 	for _, band := range bands {
-		c := &candidate{source: region.Source{Path: path}, clues: clues(path, band, len(bands) > 1)}
+		c := &candidate{source: region.Source{Path: path}, zeroTag: band.NoData == 0, clues: clues(path, band, len(bands) > 1)}
 		c.about = fmt.Sprint(filepath.Base(path), " ", band.Description, " ", slices.Sorted(maps.Values(band.Metadata)))
 		if len(bands) > 1 {
 			c.source.Band = band.Number
