@@ -30,6 +30,8 @@ const (
 	Share Kind = "share"
 	// Distance is the metres to the nearest cell of the subject, up to Reach cells.
 	Distance Kind = "distance"
+	// Sides is how many of the four cells that share a side with the cell are of the subject's classes.
+	Sides Kind = "sides"
 	// DriverValue is the value of the named Driver, or NaN.
 	DriverValue Kind = "driver"
 	// DriverCategory is 1 where the named Driver holds Code, and 0 elsewhere.

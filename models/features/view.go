@@ -125,6 +125,8 @@ func (v *View) Read(feature Feature, spots []models.Spot, out []float32) error {
 		v.Shares(feature.Subject, feature.Side, spots, out)
 	case Distance:
 		v.distances(feature.Subject, spots, out)
+	case Sides:
+		v.sides(feature.Subject, spots, out)
 	case DriverValue, DriverCategory:
 		return v.driverValues(feature, spots, out)
 	}
