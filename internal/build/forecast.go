@@ -21,6 +21,14 @@ func under(id string, scenario models.Scenario) string {
 	return strings.TrimSuffix(id+"."+scenario.Name, ".")
 }
 
+// titleUnder returns a layer's title under a scenario.
+func titleUnder(title string, scenario models.Scenario) string {
+	if scenario.Name == "" {
+		return title
+	}
+	return title + ", " + scenario.Title
+}
+
 // forecast publishes a model's maps of every forecast year, under every scenario.
 func (j *job) forecast(name string, model models.Forecaster) error {
 	trend := map[int][]uint8{}
@@ -75,11 +83,8 @@ func (j *job) noteShortfall(id string, shortfall models.Table[int]) {
 
 func (j *job) forecastAsset(name string, scenario models.Scenario, year int) catalog.Asset {
 	asset := catalog.Asset{
-		Title: fmt.Sprintf("%s forecast %d", metrics.Titles[name], year), Topic: catalog.Forecast,
+		Title: titleUnder(fmt.Sprintf("%s forecast %d", metrics.Titles[name], year), scenario), Topic: catalog.Forecast,
 		Year: year, Since: j.history.Origin(), Model: name, Scenario: scenario.Name, Verdict: j.metrics.Verdict(name),
-	}
-	if scenario.Name != "" {
-		asset.Title += ", " + scenario.Title
 	}
 	if name == metrics.Markov {
 		asset.Description = ignoredDrivers(scenario)

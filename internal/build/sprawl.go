@@ -1,5 +1,107 @@
 package build
 
+import (
+	"errors"
+	"fmt"
+
+	"github.com/landcast-maps/landcast/internal/catalog"
+	"github.com/landcast-maps/landcast/internal/metrics"
+	"github.com/landcast-maps/landcast/models"
+	"github.com/landcast-maps/landcast/models/score"
+	"github.com/landcast-maps/landcast/models/sprawl"
+	"github.com/landcast-maps/landcast/styles"
+)
+
+// sprawlFit is all of the sprawl stage that no scenario affects.
+type sprawlFit struct {
+	// Model is nil if there was too little growth to fit it.
+	Model   *sprawl.Model  `json:"model"`
+	Metrics metrics.Sprawl `json:"metrics"`
+}
+
+// sprawl describes the built land at every date, backtests the sprawl model, and forecasts with it.
 func (j *job) sprawl() error {
+	h := j.history
+	if h.Legend.WithRole(models.Built).Empty() {
+		j.note(`There is no sprawl forecast: no class has role = "built".`)
+		return nil
+	}
+	survey := sprawl.NewSurvey(h.Grid, h.Zones, sprawl.Footprint(h.Start().Cells, h.Legend))
+	fit, err := once(j, "sprawl-model", "The fitted sprawl model", func() (sprawlFit, error) { return j.fitSprawl(survey) })
+	if err != nil {
+		return err
+	}
+	j.metrics.Sprawl = &fit.Metrics
+	if fit.Model == nil {
+		j.note("There is no sprawl forecast: it takes %d cells that were seen to be built on, and others that stayed open.", sprawl.MinGrowth)
+	} else if err := j.forecastSprawl(fit.Model, survey); err != nil {
+		return err
+	}
+	return j.writeSprawlTables()
+}
+
+func (j *job) fitSprawl(survey *sprawl.Survey) (fit sprawlFit, err error) {
+	if fit.Metrics.Indicators, err = j.observeBuiltLand(survey); err != nil {
+		return fit, err
+	}
+	var sampler sprawl.Sampler
+	study, err := sampler.Study(j.history)
+	if errors.Is(err, sprawl.ErrLittleGrowth) {
+		return fit, nil
+	} else if err != nil {
+		return fit, err
+	}
+	if !j.NoBacktest {
+		if err := j.backtestSprawl(&sampler, &fit.Metrics); err != nil {
+			return fit, err
+		}
+	}
+	fit.Metrics.Verdict = fit.Metrics.Judge()
+	fit.Model, err = study.Fit(sprawl.SpaceTime)
+	return fit, err
+}
+
+// forecastSprawl publishes every forecast year under every scenario.
+func (j *job) forecastSprawl(model *sprawl.Model, survey *sprawl.Survey) error {
+	trend := map[int][]uint8{}
+	for _, scenario := range j.scenarios() {
+		picture := model.Picture(j.history)
+		before := j.history.Start()
+		err := model.Forecast(j.history, j.trend, j.spec.Forecast, scenario, func(o sprawl.Outlook) error {
+			j.writeOutlook(scenario, o)
+			cells, err := picture.Next(o)
+			if err != nil {
+				return err
+			}
+			after := models.Map{Year: o.Year, Cells: cells, Context: cells}
+			j.describeForecast(survey, scenario, before, after)
+			if before = after; scenario.Name != "" {
+				j.writeDifference(metrics.SprawlModel, scenario, models.Forecast{Year: o.Year, Cells: cells}, trend[o.Year])
+			} else if len(j.region.Scenarios) > 0 {
+				trend[o.Year] = cells
+			}
+			return j.ctx.Err()
+		})
+		if err != nil {
+			return err
+		}
+	}
 	return nil
+}
+
+func (j *job) writeOutlook(scenario models.Scenario, o sprawl.Outlook) {
+	m, id := j.metrics.Sprawl, fmt.Sprint("sprawl-", o.Year)
+	m.Budgets = append(m.Budgets, metrics.Budget{Year: o.Year, Scenario: scenario.Name, Budget: o.Budget})
+	if o.Shortfall > 0 {
+		j.note("%s: %d cells of the demand found no land that may be built on.", under(id, scenario), o.Shortfall)
+	}
+
+	asset := j.forecastAsset(metrics.SprawlModel, scenario, o.Year)
+	asset.Title, asset.Kind = titleUnder(fmt.Sprint("Chance of being built on by ", o.Year), scenario), styles.Probability
+	asset.Description = "The chance that open land is built on. There is no data on water, or where land is built on already."
+	writeNumbers(j, under(id, scenario), asset, o.Chances, 1.0/score.Steps, 0)
+
+	asset.Title, asset.Kind, asset.Topic, asset.Range = asset.Title+": uncertainty", styles.Uncertainty, catalog.Trust, [2]float64{0, 0.2}
+	asset.Description = "The standard deviation of that chance: 0.05 means give or take 5 percentage points."
+	writeNumbers(j, under(id+"-uncertainty", scenario), asset, o.Uncertainty, sprawl.UncertaintyStep, 0)
 }

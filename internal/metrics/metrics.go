@@ -70,5 +70,5 @@ const (
 // Titles holds those names in words.
 var Titles = map[string]string{
 	Markov: "CA-Markov", Boosted: "Boosted trees", NoChange: "No change", Random: "Random placement", BlockMarkov: "Block Markov",
-	SpaceTimeGP: "Space-time Gaussian process", SpatialGP: "Spatial Gaussian process", Logistic: "Logistic regression",
+	SprawlModel: "Sprawl", SpaceTimeGP: "Space-time Gaussian process", SpatialGP: "Spatial Gaussian process", Logistic: "Logistic regression",
 }

@@ -2,15 +2,23 @@ package metrics
 
 import "fmt"
 
+const notBacktested = "Not backtested in time, so its skill is unknown."
+
+// fewChanges is the number of changed cells below which a test says nothing.
+const fewChanges = 100
+
 // Verdict says in plain words how a model's forecast map did in the backtest, whichever way that fell.
 func (m *Metrics) Verdict(model string) string {
+	if model == SprawlModel {
+		return m.Sprawl.Verdict
+	}
 	b := m.Backtest
 	if b == nil || b.Models[model].Confusion == nil {
-		return "Not backtested in time, so its skill is unknown."
+		return notBacktested
 	}
 	scores := b.Models[model]
 	changed := scores.Hits + scores.Misses + scores.WrongHits
-	if changed < 100 {
+	if changed < fewChanges {
 		return fmt.Sprintf("Too few cells changed from %d to %d (%d) to tell how skilful it is.", b.From, b.To, changed)
 	}
 	rival := BlockMarkov

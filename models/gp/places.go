@@ -76,3 +76,19 @@ func KMeans(points []Point, depth int) []Point {
 	}
 	return centres
 }
+
+// Spacing is the median distance from a point to its nearest neighbour, or 0 if there is only one.
+func Spacing(points []Point) float64 {
+	if len(points) < 2 {
+		return 0
+	}
+	gaps := slices.Repeat([]float64{math.Inf(1)}, len(points))
+	for i, a := range points {
+		for j, b := range points[:i] {
+			gap := math.Hypot(a.X-b.X, a.Y-b.Y)
+			gaps[i], gaps[j] = min(gaps[i], gap), min(gaps[j], gap)
+		}
+	}
+	slices.Sort(gaps)
+	return gaps[len(gaps)/2]
+}

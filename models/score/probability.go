@@ -35,7 +35,7 @@ type Bin struct {
 }
 
 // chance is the probability at a step. The two ends stand for all that rounds to them, so neither is certain.
-func chance(step int) float64 { return min(max(float64(step), 0.25), Steps-0.25) / Steps }
+func chance(step int) float64 { return min(max(float64(step)/Steps, 1e-6), 1-1e-6) }
 
 // Total adds up the tally.
 func (t *Tally) Total() Tie { return Ranking(t[:]).Total() }

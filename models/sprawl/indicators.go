@@ -1,5 +1,10 @@
 package sprawl
 
+import (
+	"github.com/landcast-maps/landcast/models"
+	"github.com/landcast-maps/landcast/models/patches"
+)
+
 // Indicators describe the built land of one area at one date.
 type Indicators struct {
 	BuiltHectares float64 `json:"built_ha"`
@@ -21,11 +26,102 @@ type Indicators struct {
 	SDG1131           *float64 `json:"sdg_11_3_1,omitempty"`
 }
 
-// Growth splits newly built land by the landscape expansion index of its patches.
-type Growth struct {
-	InfillHectares   float64 `json:"infill_ha"`
-	EdgeHectares     float64 `json:"edge_expansion_ha"`
-	LeapfrogHectares float64 `json:"leapfrog_ha"`
-	// ExpansionIndex is the mean of that index over the new land, from 0 to 100.
-	ExpansionIndex float64 `json:"expansion_index"`
+// Survey measures the footprints of one region, whole and zone by zone.
+type Survey struct {
+	grid  models.Grid
+	zones models.Zones
+	// targets holds the region's rings, and then each zone's.
+	targets []target
+}
+
+// NewSurvey centres each area's rings on its built land in a footprint. They stay there, so that dates compare.
+func NewSurvey(grid models.Grid, zones models.Zones, footprint []uint8) *Survey {
+	s := &Survey{grid: grid, zones: zones}
+	s.targets = s.aim(footprint)
+	return s
+}
+
+// stretch is cells of one row that share their area, their zone and their value in a footprint.
+type stretch struct {
+	x, y, cells int
+	built       bool
+	hectares    float64
+}
+
+// eachStretch visits the land that has data: once for the region, as area 0, and once more for its zone.
+func (s *Survey) eachStretch(footprint []uint8, visit func(area int, st stretch)) {
+	zones := s.zones.Cells
+	s.grid.EachSpan(func(first, end int, hectares float64) {
+		for next := first; first < end; first = next {
+			for next < end && footprint[next] == footprint[first] && (zones == nil || zones[next] == zones[first]) {
+				next++
+			}
+			if footprint[first] == 0 {
+				continue
+			}
+			st := stretch{first % s.grid.Width, first / s.grid.Width, next - first, footprint[first] == Built, hectares * float64(next-first)}
+			for _, area := range s.zones.Holding(first) {
+				visit(area, st)
+			}
+		}
+	})
+}
+
+// Measure returns the indicators of the region, and then of each zone, where patches and edges stop at its border.
+func (s *Survey) Measure(footprint []uint8) []Indicators {
+	areas, land := make([]Indicators, len(s.targets)), make([]float64, len(s.targets))
+	built := make([]byRing, len(s.targets))
+	s.eachStretch(footprint, func(area int, st stretch) {
+		land[area] += st.hectares
+		if st.built {
+			areas[area].BuiltHectares += st.hectares
+			s.spread(&built[area], s.targets[area], st)
+		}
+	})
+	s.sumPatches(areas, footprint, nil)
+	if s.zones.Cells != nil {
+		s.sumPatches(areas, footprint, s.zones.Cells)
+	}
+	for i := range areas {
+		a := &areas[i]
+		if a.Patches == 0 {
+			continue
+		}
+		a.BuiltShare, a.PatchesPerKm2 = a.BuiltHectares/land[i], 100*float64(a.Patches)/land[i]
+		a.MeanPatchHectares, a.Dispersion = a.BuiltHectares/float64(a.Patches), s.targets[i].dispersion(built[i])
+		a.LargestPatchShare, a.EdgeDensity, a.MeshHectares = a.LargestPatchShare/land[i], a.EdgeDensity/land[i], a.MeshHectares/land[i]
+	}
+	return areas
+}
+
+// sumPatches counts the patches of each zone or, with no zones, of the region. It leaves its sums to be divided by the land.
+func (s *Survey) sumPatches(areas []Indicators, footprint []uint8, zones []uint16) {
+	for _, patch := range patches.FindWithin(s.grid, footprint, models.Classes(Built), zones) {
+		zone := zoneOf(zones, int(patch[0].First))
+		if zones != nil && zone == 0 {
+			continue
+		}
+		a, hectares := &areas[zone], 0.0
+		patch.Each(func(cell int) {
+			hectares += s.grid.Hectares(cell)
+			a.EdgeDensity += edgeMetres(s.grid, footprint, zones, cell)
+		})
+		a.Patches++
+		a.LargestPatchShare, a.MeshHectares = max(a.LargestPatchShare, hectares), a.MeshHectares+hectares*hectares
+	}
+}
+
+// edgeMetres is the length of a cell's sides that face open land in its own zone.
+func edgeMetres(grid models.Grid, footprint []uint8, zones []uint16, cell int) (metres float64) {
+	x, y := cell%grid.Width, cell/grid.Width
+	side := func(exists bool, other int, length float64) {
+		if exists && footprint[other] == Open && zoneOf(zones, other) == zoneOf(zones, cell) {
+			metres += length
+		}
+	}
+	side(x > 0, cell-1, grid.CellHeight)
+	side(x < grid.Width-1, cell+1, grid.CellHeight)
+	side(y > 0, cell-grid.Width, grid.CellWidths[y])
+	side(y < grid.Height-1, cell+grid.Width, grid.CellWidths[y])
+	return metres
 }

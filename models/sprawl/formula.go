@@ -1,0 +1,157 @@
+package sprawl
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/blas/blas32"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/landcast-maps/landcast/models"
+	"github.com/landcast-maps/landcast/models/features"
+)
+
+// Formula is part of the linear mean: a weighted sum of factors and of products of two.
+type Formula struct {
+	Factors []Factor `json:"factors"`
+	Terms   []Term   `json:"terms"`
+}
+
+// Term is the product of one or two factors, given by their positions.
+type Term struct {
+	Of     []int   `json:"of"`
+	Weight float64 `json:"weight"`
+}
+
+// Factor is an input in standard units. It is held to the range seen in training, and is 0 where the input is unknown.
+type Factor struct {
+	Input
+	// Code, if set, makes the factor say whether a category has this code.
+	Code   *float32 `json:"code,omitempty"`
+	Low    float32  `json:"low"`
+	High   float32  `json:"high"`
+	Mean   float32  `json:"mean"`
+	Spread float32  `json:"spread"`
+}
+
+// rareCells is how many sampled cells a value needs in order to count. Rarer extremes are clipped, and rarer codes ignored.
+const rareCells = 20
+
+// maxCodes is the most codes of one category that get a factor.
+const maxCodes = 24
+
+// factorsOf returns an input's factors, given its values in training. One that is constant there has none.
+func factorsOf(in Input, values []float32) []Factor {
+	known := slices.DeleteFunc(thinned(values), func(v float32) bool { return math.IsNaN(float64(v)) || math.IsInf(float64(v), 0) })
+	slices.Sort(known)
+	if len(known) <= 2*rareCells {
+		return nil
+	}
+	if in.Kind == models.Category {
+		return codeFactors(in, known)
+	}
+	f := Factor{Input: in, Low: known[rareCells], High: known[len(known)-1-rareCells]}
+	clipped := make([]float64, len(known))
+	for i, v := range known {
+		clipped[i] = float64(min(max(v, f.Low), f.High))
+	}
+	mean, spread := stat.MeanStdDev(clipped, nil)
+	if f.Mean, f.Spread = float32(mean), float32(spread); f.Low == f.High {
+		return nil
+	}
+	return []Factor{f}
+}
+
+// thinned returns evenly spaced values, few enough to sort in a moment.
+func thinned(values []float32) (few []float32) {
+	const most = 8000
+	for i := 0; i < len(values); i += 1 + len(values)/most {
+		few = append(few, values[i])
+	}
+	return few
+}
+
+func codeFactors(in Input, sorted []float32) (factors []Factor) {
+	for rest := sorted; len(rest) > 0; {
+		cells := 1
+		for cells < len(rest) && rest[cells] == rest[0] {
+			cells++
+		}
+		if share := float32(cells) / float32(len(sorted)); cells >= rareCells && share < 1 {
+			factors = append(factors, Factor{Input: in, Code: new(rest[0]), High: 1, Mean: share, Spread: 0.5})
+		}
+		rest = rest[cells:]
+	}
+	slices.SortStableFunc(factors, func(a, b Factor) int { return cmp.Compare(b.Mean, a.Mean) })
+	return factors[:min(len(factors), maxCodes)]
+}
+
+// standardise turns the input's values into the factor's.
+func (f Factor) standardise(values []float32) {
+	if f.Code != nil {
+		flag(values, *f.Code)
+	}
+	low, high, mean, scale := f.Low, f.High, f.Mean, 1/f.Spread
+	for i, v := range values {
+		switch {
+		case v >= low && v <= high:
+		case v < low:
+			v = low
+		case v > high:
+			v = high
+		default: // NaN
+			v = mean
+		}
+		values[i] = (v - mean) * scale
+	}
+}
+
+// flag turns known codes into 1 if they are the given one, and 0 if not.
+func flag(codes []float32, code float32) {
+	for i, v := range codes {
+		if v == code {
+			codes[i] = 1
+		} else if !math.IsNaN(float64(v)) {
+			codes[i] = 0
+		}
+	}
+}
+
+// addTo adds the term, times weight, to sums. factors holds a column for each factor.
+func (t Term) addTo(sums []float32, weight float32, factors [][]float32) {
+	first := factors[t.Of[0]][:len(sums)]
+	if len(t.Of) == 1 {
+		blas32.Implementation().Saxpy(len(sums), weight, first, 1, sums, 1)
+		return
+	}
+	for i, second := range factors[t.Of[1]][:len(sums)] {
+		sums[i] += weight * first[i] * second
+	}
+}
+
+// reader works out formulas for one window at a time, in buffers that it keeps.
+type reader struct {
+	grid    models.Grid
+	columns [][]float32
+}
+
+// sum puts the formula's value at each spot into sums.
+func (r *reader) sum(sums []float32, f Formula, view *features.View, t town, spots []models.Spot) error {
+	clear(sums[:len(spots)])
+	for i, factor := range f.Factors {
+		if i == len(r.columns) {
+			r.columns = append(r.columns, make([]float32, models.Side*models.Side))
+		}
+		column := r.columns[i][:len(spots)]
+		if err := view.Read(factor.feature(t), spots, column); err != nil {
+			return err
+		}
+		factor.transform(column, t, r.grid)
+		factor.standardise(column)
+	}
+	for _, term := range f.Terms {
+		term.addTo(sums[:len(spots)], float32(term.Weight), r.columns)
+	}
+	return nil
+}

@@ -1,0 +1,158 @@
+package sprawl
+
+import (
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/landcast-maps/landcast/models"
+	"github.com/landcast-maps/landcast/models/gp"
+)
+
+// MinGrowth is the fewest newly built cells that a model is fitted to.
+const MinGrowth = 30
+
+// ErrLittleGrowth says that a history shows fewer than MinGrowth cells being built on, or none staying open.
+var ErrLittleGrowth = errors.New("too little growth to learn from")
+
+const (
+	// maxPeriods is how many of the latest intervals are learnt from, and memory the weight of each relative to the next.
+	maxPeriods = 5
+	memory     = 0.6
+	// ridge is the precision of the prior on a term's weight. A period's own intercept is all but free.
+	ridge, interceptRidge = 10, 0.01
+	// Cells are gathered into 2^placeDepth places, among which there are 2^inducingDepth inducing points.
+	placeDepth, inducingDepth = 9, 6
+)
+
+// Study is a history made ready for fitting, so that every kind of model sees the same cells and features.
+type Study struct {
+	grid       models.Grid
+	periods    []*period
+	site, town Formula
+	data       gp.Data
+	logistic   gp.Posterior
+}
+
+// Sampler makes studies of one region. It keeps each interval's sample, which later maps have no part in.
+type Sampler struct{ periods map[int]*period }
+
+// Study prepares the region's history up to some origin.
+func (s *Sampler) Study(h models.History) (*Study, error) {
+	study, grown := &Study{grid: h.Grid}, 0
+	for _, end := range h.Maps[max(1, len(h.Maps)-maxPeriods):] {
+		p, err := s.period(h.Until(end.Year))
+		if err != nil {
+			return nil, err
+		}
+		if slices.Contains(p.built, true) && slices.Contains(p.built, false) {
+			study.periods, grown = append(study.periods, p), grown+p.grown
+		}
+	}
+	if grown < MinGrowth {
+		return nil, ErrLittleGrowth
+	}
+	study.addRows()
+	study.site, study.town = study.addFormula(siteInputs(h)), study.addFormula(townInputs())
+	var err error
+	study.logistic, err = gp.Logistic(&study.data)
+	return study, err
+}
+
+func (s *Sampler) period(h models.History) (*period, error) {
+	if p, ok := s.periods[h.Origin()]; ok {
+		return p, nil
+	}
+	p, err := samplePeriod(h)
+	if err != nil {
+		return nil, err
+	}
+	if s.periods == nil {
+		s.periods = map[int]*period{}
+	}
+	s.periods[h.Origin()] = p
+	return p, nil
+}
+
+// addRows lays out the cells, with an intercept for each period, so that a boom or a lull is not put down to anything else.
+func (s *Study) addRows() {
+	var points []gp.Point
+	for t, p := range s.periods {
+		// Land is built on a patch at a time, so a patch is one piece of evidence, and a sample is never more than it is.
+		evidence := math.Pow(memory, float64(len(s.periods)-1-t)) * float64(min(p.patches, grownSample)) / float64(p.grown)
+		for i, cell := range p.Cells {
+			s.data.Rows = append(s.data.Rows, gp.Row{Time: t, Yes: p.built[i], Weight: evidence * float64(p.Weights[i])})
+			points = append(points, pointAt(s.grid, int(cell)%s.grid.Width, int(cell)/s.grid.Width))
+		}
+		s.data.Times = append(s.data.Times, float64(p.from+p.to)/2)
+	}
+	var places []int
+	s.data.Places, places = gp.Gather(points, placeDepth)
+	for range s.periods {
+		s.data.Columns, s.data.Ridge = append(s.data.Columns, make([]float64, len(points))), append(s.data.Ridge, interceptRidge)
+	}
+	for i, place := range places {
+		s.data.Rows[i].Place, s.data.Columns[s.data.Rows[i].Time][i] = place, 1
+	}
+}
+
+func pointAt(grid models.Grid, x, y int) gp.Point {
+	return gp.Point{X: float64(x) * grid.CellWidth(), Y: float64(y) * grid.CellHeight}
+}
+
+// column returns an input's value in every row. It is unknown in a period that began before it could be known.
+func (s *Study) column(in Input) (values []float32) {
+	for _, p := range s.periods {
+		known, ok := p.columns[in]
+		if !ok {
+			known = slices.Repeat([]float32{float32(math.NaN())}, len(p.Cells))
+		}
+		values = append(values, known...)
+	}
+	return values
+}
+
+// addFormula adds a column for each term that the inputs give.
+func (s *Study) addFormula(inputs []Input) (f Formula) {
+	var factors [][]float32
+	for _, in := range inputs {
+		values := s.column(in)
+		for _, factor := range factorsOf(in, values) {
+			f.Factors, factors = append(f.Factors, factor), append(factors, slices.Clone(values))
+			factor.standardise(factors[len(factors)-1])
+		}
+	}
+	f.Terms = termsOf(f.Factors)
+	for _, term := range f.Terms {
+		values, column := make([]float32, len(s.data.Rows)), make([]float64, len(s.data.Rows))
+		term.addTo(values, 1, factors)
+		for i, value := range values {
+			column[i] = float64(value)
+		}
+		s.data.Columns, s.data.Ridge = append(s.data.Columns, column), append(s.data.Ridge, ridge)
+	}
+	return f
+}
+
+// termsOf takes every factor, and the products that let an effect level off or depend on another.
+func termsOf(factors []Factor) (terms []Term) {
+	for i, a := range factors {
+		terms = append(terms, Term{Of: []int{i}})
+		for j, b := range factors[:i+1] {
+			if a.Input == b.Input && a.curves() || a.crosses() && b.crosses() {
+				terms = append(terms, Term{Of: []int{j, i}})
+			}
+		}
+	}
+	return terms
+}
+
+// curves reports whether an input's square is a term. Plain quantities stay linear, as there may be scores of them.
+func (in Input) curves() bool {
+	return slices.Contains([]models.DriverKind{models.Elevation, models.Slope, models.Distance, models.Population}, in.Kind)
+}
+
+// crosses reports whether an input is among those that are all multiplied by one another.
+func (in Input) crosses() bool {
+	return (in.Measure == BuiltShare || in.Measure == GrowthShare) && (in.Side == 3 || in.Side == 11)
+}
