@@ -24,18 +24,18 @@ import (
 )
 
 func TestRealScenes(t *testing.T) {
-	// Worked out with NumPy from the files and the USGS product guides.
+	// Worked out with NumPy from the files and the USGS product guides. Between them the indices use every band.
 	for year, want := range map[int]struct {
-		clear, x, y                 int
-		meanNDBI, ndbi, savi, mndwi float64
+		clear, x, y                                  int
+		meanNDBI, ndbi, savi, mndwi, vbswir1, ndbsui float64
 	}{
-		2019: {21334, 246, 197, -0.293438, -0.416219, 0.536514, -0.546704},
-		1998: {1911, 13, 28, 0.074082, 0.234117, 0.162266, -0.569786},
-		2021: {1630, 46, 30, -0.248617, -0.321662, 0.334477, -0.281645},
+		2019: {21334, 246, 197, -0.293438, -0.416219, 0.536514, -0.546704, 0.785179, -0.208704},
+		1998: {1911, 13, 28, 0.074082, 0.234117, 0.162266, -0.569786, 0.669520, -0.033706},
+		2021: {1630, 46, 30, -0.248617, -0.321662, 0.334477, -0.281645, 0.398883, -0.034427},
 	} {
 		newMirror(t)
 		built := mustBuild(t, regionFile(t, fmt.Sprintf("[landsat]\nscenes = %q\nyears = [%d]", rastertest.RealData(t, "landsat-c2l2"), year)))
-		for name, value := range map[string]float64{"ndbi": want.ndbi, "savi": want.savi, "mndwi": want.mndwi} {
+		for name, value := range map[string]float64{"ndbi": want.ndbi, "savi": want.savi, "mndwi": want.mndwi, "vbswir1-bi": want.vbswir1, "ndbsui": want.ndbsui} {
 			grid, values := built.layer(t, fmt.Sprint(name, "-", year))
 			assert.InDelta(t, value, values[want.y*grid.Width+want.x], 1e-4, name)
 		}
