@@ -60,7 +60,7 @@ func (s *Style) byRamp(layer Layer, options url.Values) error {
 	}
 	s.Label = layer.Kind.format
 	for _, at := range scale.ticks() {
-		s.Legend.Ticks = append(s.Legend.Ticks, Tick{at, s.Label(scale.value(at))})
+		s.Legend.Ticks = append(s.Legend.Ticks, Tick{at, s.Label(scale.rounded(at))})
 	}
 	return nil
 }
@@ -126,6 +126,13 @@ func (s scale) value(position float64) float64 {
 		return s.low * math.Pow(s.high/s.low, position)
 	}
 	return s.low + position*(s.high-s.low)
+}
+
+// rounded is the value at a position, with no figures that are much finer than a step there.
+func (s scale) rounded(position float64) float64 {
+	step := s.value(position+1.0/rampSteps) - s.value(position)
+	unit := math.Pow(10, math.Floor(math.Log10(step))-1)
+	return math.Round(s.value(position)/unit) * unit
 }
 
 func (s scale) ticks() []float64 {

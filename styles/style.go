@@ -25,7 +25,7 @@ const (
 	ByRamp    = "ramp"
 )
 
-// Default, as the style option, stands for the usual way to draw a layer.
+// Default is the value of the style option that stands for the usual way to draw a layer.
 const Default = "default"
 
 // Style sorts values into bins and colours them.
@@ -69,7 +69,7 @@ func New(layer Layer, options url.Values) (*Style, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.Binning = xxhash.Sum64String(fmt.Sprint(s.edges, s.bins))
+	s.Binning = xxhash.Sum64String(fmt.Sprintf("%v%x", s.edges, s.bins))
 	return s, s.showOnly(options.Get("classes"))
 }
 

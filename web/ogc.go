@@ -1,13 +1,12 @@
 package web
 
 import (
-	"html"
+	"cmp"
 	"net/http"
 	"net/url"
+	"strconv"
 
 	"github.com/gorilla/mux"
-
-	"github.com/landcast-maps/landcast/internal/catalog"
 )
 
 // Names that OGC API Tiles defines.
@@ -63,7 +62,7 @@ func (s *Server) routeOGC(router *mux.Router) {
 			if err != nil {
 				return nil, err
 			}
-			return describe(collection{root, layer.region.Item, layer.Layer, layer.query}), nil
+			return describe(collection{layer.listed, root, layer.query}), nil
 		})
 	}
 	router.Handle("/ogc/collections/{id}/map/tiles/"+matrixSet+"/{z}/{y}/{x}", endpoint(s.ogcTile)).Name("ogc")
@@ -105,40 +104,48 @@ func (ogcRoot) matrixSet() ogcObject {
 	}
 }
 
+// collectionsPage is the most collections in one answer.
+const collectionsPage = 500
+
 func (s *Server) ogcCollections(root ogcRoot, r *http.Request) (ogcObject, error) {
-	regions, err := s.chosenRegions(r.URL.Query().Get("region"))
+	query := r.URL.Query()
+	layers, err := s.layersIn(query.Get("region"))
 	if err != nil {
 		return nil, err
 	}
-	list := []ogcObject{}
-	for _, region := range regions {
-		for _, layer := range region.Layers() {
-			list = append(list, collection{root: root, item: region.Item, layer: layer}.describe())
-		}
+	offset, err := strconv.Atoi(cmp.Or(query.Get("offset"), "0"))
+	if err != nil || offset < 0 || offset > len(layers) {
+		return nil, refuse(http.StatusBadRequest, "offset must be a whole number from 0 to %d", len(layers))
 	}
-	return ogcObject{"collections": list, "links": []ogcLink{root.link("self", "/collections")}}, nil
+	end := min(offset+collectionsPage, len(layers))
+	list, links := []ogcObject{}, []ogcLink{root.link("self", "/collections?"+query.Encode())}
+	for _, layer := range layers[offset:end] {
+		list = append(list, collection{listed: layer, root: root}.describe())
+	}
+	if end < len(layers) {
+		query.Set("offset", strconv.Itoa(end))
+		links = append(links, root.link("next", "/collections?"+query.Encode()))
+	}
+	return ogcObject{"collections": list, "links": links, "numberMatched": len(layers)}, nil
 }
 
 // collection is a layer as OGC API Tiles sees it.
 type collection struct {
-	root  ogcRoot
-	item  *catalog.Item
-	layer *catalog.Layer
+	listed
+	root ogcRoot
 	// query asks for the style and version of its tiles.
 	query string
 }
 
-func (c collection) id() string { return identifier(c.item.ID, c.layer.ID) }
-
 func (c collection) link(rel, path string) ogcLink {
-	return c.root.link(rel, "/collections/"+url.PathEscape(c.id())+path)
+	return c.root.link(rel, "/collections/"+url.PathEscape(c.identifier())+path)
 }
 
 func (c collection) describe() ogcObject {
 	return ogcObject{
-		"id": c.id(), "title": fullTitle(c.item, c.layer), "description": abstract(c.item, c.layer),
-		"attribution": html.EscapeString(c.item.Properties.Attribution),
-		"extent":      ogcObject{"spatial": ogcObject{"bbox": [][4]float64{c.item.BBoxOf(c.layer.Asset)}, "crs": lonLatURI}},
+		"id": c.identifier(), "title": c.fullTitle(), "description": c.abstract(),
+		"attribution": c.attribution(),
+		"extent":      ogcObject{"spatial": ogcObject{"bbox": [][4]float64{c.region.Item.BBoxOf(c.Asset)}, "crs": lonLatURI}},
 		"links":       []ogcLink{c.link("self", ""), c.link(ogcRelation+"tilesets-map", "/map/tiles")},
 	}
 }
@@ -149,11 +156,11 @@ func (c collection) tilesets() ogcObject {
 
 func (c collection) tileset() ogcObject {
 	const path = "/map/tiles/" + matrixSet
-	box := onMap(c.item.Bound(c.layer.Asset))
+	box := onMap(c.bound())
 	tiles := c.link("item", path+"/{tileMatrix}/{tileRow}/{tileCol}?"+c.query)
 	tiles.Type, tiles.Templated = pngType[0], true
 	return ogcObject{
-		"title": fullTitle(c.item, c.layer), "dataType": "map", "crs": mercatorURI, "tileMatrixSetURI": matrixSetURI,
+		"title": c.fullTitle(), "dataType": "map", "crs": mercatorURI, "tileMatrixSetURI": matrixSetURI,
 		"boundingBox": ogcObject{"lowerLeft": box.Min, "upperRight": box.Max, "crs": lonLatURI},
 		"links":       []ogcLink{c.link("self", path), c.root.link(ogcRelation+"tiling-scheme", matrixSetPath), tiles},
 	}

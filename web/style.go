@@ -73,9 +73,8 @@ func (s *Server) look(region string, layer *catalog.Layer, options string) (*til
 
 // styled is a layer in the style that a request asks for.
 type styled struct {
-	*catalog.Layer
-	region *catalog.Region
-	style  *styles.Style
+	listed
+	style *styles.Style
 	// query asks for this style and this version of the layer.
 	query string
 }
@@ -90,7 +89,7 @@ func (s *Server) styled(regionID, id string, query url.Values) (styled, error) {
 		return styled{}, err
 	}
 	style, err := s.style(layer, query)
-	return styled{layer, region, style, withParameter(styleOptions(query), "v", layer.Version)}, err
+	return styled{listed{layer, region}, style, withParameter(styleOptions(query), "v", layer.Version)}, err
 }
 
 // styledByPath finds the layer that a route's {region} and {layer} name.

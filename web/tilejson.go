@@ -2,13 +2,11 @@ package web
 
 import (
 	"cmp"
-	"html"
 	"math"
 	"net/http"
 
 	"github.com/paulmach/orb"
 
-	"github.com/landcast-maps/landcast/internal/catalog"
 	"github.com/landcast-maps/landcast/styles"
 )
 
@@ -33,27 +31,22 @@ func (s *Server) tileJSON(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	item := layer.region.Item
-	box := item.Bound(layer.Asset)
+	box := layer.bound()
 	fitted := min(max(math.Floor(math.Log2(360/max(box.Right()-box.Left(), box.Top()-box.Bottom()))), 0), float64(layer.sharpZoom()))
 	return sendJSON(w, r, tileJSON{
-		Version: "3.0.0", Name: titleOf(layer.Layer), Description: layer.Description,
-		// Clients show the attribution as HTML.
-		Attribution: html.EscapeString(item.Properties.Attribution),
-		Tiles:       []string{s.layerURL(r, item.ID, layer.ID) + "/{z}/{x}/{y}.png?" + layer.query},
+		Version: "3.0.0", Name: layer.title(), Description: layer.Description,
+		Attribution: layer.attribution(),
+		Tiles:       []string{s.layerURL(r, layer.region.Item.ID, layer.ID) + "/{z}/{x}/{y}.png?" + layer.query},
 		Bounds:      corners(onMap(box)),
 		Center:      [3]float64{math.Remainder(box.Center().Lon(), 360), onMap(box).Center().Lat(), fitted},
 		MaxZoom:     layer.sharpZoom(), LegendText: legendText(layer.style.Legend), Legend: layer.style.Legend,
 	})
 }
 
-func titleOf(layer *catalog.Layer) string { return cmp.Or(layer.Title, layer.ID) }
-
 // sharpZoom is the first zoom at which a cell is eight pixels wide. Clients blur the tiles of their last zoom to go further in.
 func (l styled) sharpZoom() int {
-	item := l.region.Item
-	tileMetres := cmp.Or(l.CellMetres, item.Properties.CellMetres) / 8 * tileSide
-	zoom := math.Log2(equator * math.Cos(item.Bound(l.Asset).Center().Lat()*math.Pi/180) / tileMetres)
+	tileMetres := cmp.Or(l.CellMetres, l.region.Item.Properties.CellMetres) / 8 * tileSide
+	zoom := math.Log2(equator * math.Cos(l.bound().Center().Lat()*math.Pi/180) / tileMetres)
 	return int(min(max(math.Ceil(zoom), 0), maxZoom))
 }
 

@@ -92,11 +92,3 @@ func (s *Server) wmtsAddress(parameters url.Values) (address, error) {
 	}
 	return parseTile(region, layer, parameters.Get("tilematrix"), parameters.Get("tilecol"), parameters.Get("tilerow"))
 }
-
-// identifier names a layer in the protocols that have no regions.
-func identifier(region, layer string) string { return region + ":" + layer }
-
-func splitIdentifier(id string) (region, layer string) {
-	region, layer, _ = strings.Cut(id, ":")
-	return region, layer
-}

@@ -1,9 +1,11 @@
 package web
 
 import (
-	"bytes"
+	"bufio"
 	_ "embed"
 	"encoding/xml"
+	"errors"
+	"iter"
 	"net/http"
 	"net/url"
 	"slices"
@@ -13,7 +15,6 @@ import (
 	"github.com/paulmach/orb"
 	"github.com/paulmach/orb/project"
 
-	"github.com/landcast-maps/landcast/internal/catalog"
 	"github.com/landcast-maps/landcast/styles"
 )
 
@@ -34,7 +35,7 @@ func (t xmlText) String() string {
 type capabilities struct {
 	Base        xmlText
 	Operations  []string
-	Layers      []wmtsLayer
+	Layers      iter.Seq[wmtsLayer]
 	InfoFormats []infoFormat
 	MatrixSet   string
 	Matrices    []matrix
@@ -56,7 +57,7 @@ func (s *Server) wmtsCapabilities(w http.ResponseWriter, r *http.Request) error 
 	if accepted := parameters.Get("acceptversions"); accepted != "" && !slices.Contains(strings.Split(accepted, ","), wmtsVersion) {
 		return badParameter("VersionNegotiationFailed", "", "the only version is %s", wmtsVersion)
 	}
-	regions, err := s.chosenRegions(parameters.Get("region"))
+	layers, err := s.layersIn(parameters.Get("region"))
 	if err != nil {
 		return err
 	}
@@ -64,32 +65,25 @@ func (s *Server) wmtsCapabilities(w http.ResponseWriter, r *http.Request) error 
 		Base: xmlText(s.base(r)), Operations: []string{"GetCapabilities", "GetTile", "GetFeatureInfo"},
 		InfoFormats: infoFormats, MatrixSet: matrixSet, Matrices: matrices(),
 	}
-	for _, region := range regions {
-		for _, layer := range region.Layers() {
-			document.Layers = append(document.Layers, s.wmtsLayer(r, region.Item, layer))
+	document.Layers = func(yield func(wmtsLayer) bool) {
+		for _, layer := range layers {
+			if !yield(s.wmtsLayer(r, layer)) {
+				return
+			}
 		}
 	}
-	var body bytes.Buffer
-	if err = capabilitiesTemplate.Execute(&body, document); err == nil {
-		sendDocument(w, r, xmlType, body.Bytes())
-	}
-	return err
+	// Hundreds of regions make tens of megabytes, so the document is never held whole.
+	w.Header()["Content-Type"], w.Header()["Cache-Control"] = xmlType, revalidate
+	body := bufio.NewWriter(w)
+	_ = errors.Join(capabilitiesTemplate.Execute(body, document), body.Flush()) // fails only if the client has gone
+	return nil
 }
 
-// chosenRegions returns the region with an id, or all of them for none.
-func (s *Server) chosenRegions(id string) ([]*catalog.Region, error) {
-	if id == "" {
-		return s.library.Regions(), nil
-	}
-	region, err := s.region(id)
-	return []*catalog.Region{region}, err
-}
-
-func (s *Server) wmtsLayer(r *http.Request, item *catalog.Item, layer *catalog.Layer) wmtsLayer {
-	id, box := identifier(item.ID, layer.ID), onMap(item.Bound(layer.Asset))
+func (s *Server) wmtsLayer(r *http.Request, layer listed) wmtsLayer {
+	id, box := layer.identifier(), onMap(layer.bound())
 	described := wmtsLayer{
-		ID: xmlText(id), Title: xmlText(fullTitle(item, layer)), Abstract: xmlText(abstract(item, layer)),
-		Path: xmlText(url.PathEscape(id)), XYZ: xmlText(s.layerURL(r, item.ID, layer.ID)), Version: xmlText(url.QueryEscape(layer.Version)),
+		ID: xmlText(id), Title: xmlText(layer.fullTitle()), Abstract: xmlText(layer.abstract()),
+		Path: xmlText(url.PathEscape(id)), XYZ: xmlText(s.layerURL(r, layer.region.Item.ID, layer.ID)), Version: xmlText(url.QueryEscape(layer.Version)),
 		Degrees: box, Metres: project.Bound(box, project.WGS84.ToMercator),
 	}
 	for _, name := range layer.Kind.Types() {
@@ -97,15 +91,4 @@ func (s *Server) wmtsLayer(r *http.Request, item *catalog.Item, layer *catalog.L
 	}
 	described.Styles[0].ID = styles.Default
 	return described
-}
-
-// fullTitle tells a layer from those of other regions.
-func fullTitle(item *catalog.Item, layer *catalog.Layer) string {
-	return item.Properties.Title + ": " + titleOf(layer)
-}
-
-// abstract says what a layer is, how far it can be trusted and whose data it comes from, for clients that show nothing else.
-func abstract(item *catalog.Item, layer *catalog.Layer) string {
-	parts := []string{layer.Description, layer.Verdict, item.Properties.Attribution}
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n")
 }

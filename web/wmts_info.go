@@ -94,7 +94,7 @@ func (s *Server) find(a address, parameters url.Values) (finding, error) {
 		return finding{}, err
 	}
 	value, err := pyramid.At(place.Lon(), place.Lat())
-	return finding{place, identifier(a.region, a.layer), titleOf(layer.Layer), layer.style.Label(value), value}, err
+	return finding{place, layer.identifier(), layer.title(), layer.style.Label(value), value}, err
 }
 
 // pixelCentre returns the longitude and latitude of a tile's pixel I, J.

@@ -78,7 +78,7 @@ func TestEveryProtocolServesTheSameTile(t *testing.T) {
 
 func TestWMTSMistakesAreOWSExceptions(t *testing.T) {
 	c := newMapClient(t, web.Options{}, writeValley(t))
-	tile := func(old, new string) string { return strings.Replace(kvpTile, old, new, 1) + "&Request=GetTile" }
+	tile := func(good, bad string) string { return strings.Replace(kvpTile, good, bad, 1) + "&Request=GetTile" }
 	for address, want := range map[string]string{
 		tile("cover", "%3Cnope"):     "400 InvalidParameterValue Layer",
 		tile("=12", "=99"):           "400 InvalidParameterValue TileMatrix",

@@ -1,0 +1,58 @@
+package web
+
+import (
+	"cmp"
+	"html"
+	"slices"
+	"strings"
+
+	"github.com/paulmach/orb"
+
+	"github.com/landcast-maps/landcast/internal/catalog"
+)
+
+// listed is a layer with its region, as a client's list of layers shows it.
+type listed struct {
+	*catalog.Layer
+	region *catalog.Region
+}
+
+// layersIn lists the layers of the region with an id, or of all regions for none.
+func (s *Server) layersIn(id string) (layers []listed, err error) {
+	regions := make([]*catalog.Region, 1)
+	if id == "" {
+		regions = s.library.Regions()
+	} else if regions[0], err = s.region(id); err != nil {
+		return nil, err
+	}
+	for _, region := range regions {
+		for _, layer := range region.Layers() {
+			layers = append(layers, listed{layer, region})
+		}
+	}
+	return layers, nil
+}
+
+// identifier names the layer in the protocols that have no regions.
+func (l listed) identifier() string { return l.region.Item.ID + ":" + l.ID }
+
+func splitIdentifier(id string) (region, layer string) {
+	region, layer, _ = strings.Cut(id, ":")
+	return region, layer
+}
+
+func (l listed) title() string { return cmp.Or(l.Title, l.ID) }
+
+// fullTitle tells the layer from those of other regions.
+func (l listed) fullTitle() string { return l.region.Item.Properties.Title + ": " + l.title() }
+
+// abstract says what the layer is, how far it can be trusted and whose data it comes from, for clients that show nothing else.
+func (l listed) abstract() string {
+	parts := []string{l.Description, l.Verdict, l.region.Item.Properties.Attribution}
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n")
+}
+
+// attribution is in HTML, as clients show it.
+func (l listed) attribution() string { return html.EscapeString(l.region.Item.Properties.Attribution) }
+
+func (l listed) bound() orb.Bound { return l.region.Item.Bound(l.Asset) }
