@@ -54,7 +54,7 @@ async function riskTable(ranked) {
   return ranked.length > 0 && h("section", {},
     h("h3", {}, "Hectares at risk"),
     table(
-      ["Of", ...levels[0].map(({ color, title }) => h("span", {}, swatch(color), title))],
+      ["Risk", ...levels[0].map(({ color, title }) => h("span", {}, swatch(color), title))],
       ranked.map((hazard, i) => [seriesTitle(hazard), ...levels[i].map((level) => hectares(level.hectares))])),
     ranked.length > 1 && h("p", { class: "note" }, "Each risk is ranked on its own, so the rows do not add up."));
 }

@@ -2,7 +2,7 @@
 
 import { legendOf } from "./api.js";
 import { byId, checkbox, fill, h, load, slider } from "./dom.js";
-import { current, find, inSeries, isLandMap } from "./layers.js";
+import { current, find, isLandMap, today } from "./layers.js";
 import { legendView } from "./legend.js";
 import { map } from "./map.js";
 import { Overlay } from "./overlay.js";
@@ -12,12 +12,15 @@ import { defaults, state, update, watch } from "./state.js";
 /** @typedef {"cover" | "relief" | "outlines" | "streets"} Part */
 
 /** The land cover that shows beneath the chosen layer, if any does. */
-export const coverBeneath = () => (Number(state.cover) > 0 && !isLandMap(current()) ? inSeries("cover").findLast(isLandMap) : undefined);
+function coverBeneath() {
+  const covered = isLandMap(current()) && isLandMap(find(state.compare) ?? current());
+  return Number(state.cover) > 0 && !covered ? today() : undefined;
+}
 
 export function startBackdrop() {
   const [cover, relief] = [new Overlay("cover"), new Overlay("relief")];
-  const [hillshade, newest] = [find("hillshade"), inSeries("cover").findLast(isLandMap)];
-  watch(["layer", "cover"], () => cover.show(coverBeneath(), async () => new URLSearchParams()));
+  const [hillshade, newest] = [find("hillshade"), today()];
+  watch(["layer", "compare", "cover"], () => cover.show(coverBeneath(), async () => new URLSearchParams()));
   watch(["layer", "relief"], () => {
     relief.pane.classList.toggle("above", isLandMap(current()));
     // Level ground is white within this range, and so leaves the colours beneath it as they are.
@@ -63,6 +66,6 @@ export function backdropLegend() {
     box.style.setProperty("--muted", `${state.cover}%`);
     return [h("details", { class: "beneath" }, h("summary", {}, `Beneath it: ${cover.title.toLowerCase()}`), legendView(await legendOf(cover), false))];
   };
-  watch(["layer", "cover"], () => load(box, content));
+  watch(["layer", "compare", "cover"], () => load(box, content));
   return box;
 }

@@ -4,7 +4,7 @@
 /** @import { Share, Zone } from "./types.js" */
 import { assetURL, legendOf, remembered, statistics } from "./api.js";
 import { sum } from "./format.js";
-import { inSeries, landOverTime } from "./layers.js";
+import { landOverTime, today } from "./layers.js";
 import { region } from "./region.js";
 import { chosenGeoJSON, chosenZone } from "./selection.js";
 import { cuts, state } from "./state.js";
@@ -32,9 +32,6 @@ export function tabled(layer, zone) {
     hectares: (zone ? areas?.by_zone?.[zone.id] : areas?.hectares) ?? [], ranges: zone ? ranges?.by_zone?.[zone.id] : ranges?.hectares,
   };
 }
-
-/** The newest map. */
-export const today = () => inSeries("cover").slice(-1)[0];
 
 /** @returns {Promise<Moment[]>} */
 export async function chosenOverTime() {

@@ -4,12 +4,12 @@
 const format = (options) => new Intl.NumberFormat("en", options).format;
 
 const whole = format({ maximumFractionDigits: 0 });
-const tenths = format({ maximumFractionDigits: 1 });
+const tenths = format({ minimumFractionDigits: 1, maximumFractionDigits: 1 });
 export const brief = format({ maximumSignificantDigits: 3 });
 export const exact = format({ maximumFractionDigits: 3 });
 
 /** @param {number} value */
-export const hectares = (value) => (Math.abs(value) < 10 ? tenths(value) : whole(value));
+export const hectares = (value) => (value >= 0.05 && value < 9.95 ? tenths(value) : whole(value));
 
 /** @param {number} value */
 export function signed(value) {

@@ -44,7 +44,7 @@ export function listLayers() {
     const [year, scenario] = [field("year") ?? 0, field("scenario") ?? ""];
     const stem = scenario ? id.slice(0, -scenario.length - 1) : id;
     layers.push({
-      id, year, scenario, series: year && field("topic") !== "risk" ? stem.replace(/-\d{4}(?=-|$)/g, "") : stem.replace(/^sprawl-\d+$/, "sprawl"),
+      id, year, scenario, series: year && !/^(hazard|reason)-/.test(id) ? stem.replace(/-\d{4}(?=-|$)/g, "") : stem,
       title: asset.title ?? id, description: asset.description ?? "", kind: field("kind"), topic: field("topic") ?? "context",
       since: field("since") ?? 0, model: field("model") ?? "", verdict: field("verdict") ?? "", bbox: field("bbox") ?? region.item.bbox,
       file: decodeURIComponent(asset.href.slice(asset.href.lastIndexOf("/") + 1)), classes: asset["classification:classes"] ?? [],
@@ -86,6 +86,9 @@ export function hazards(scenario = "") {
 /** @param {Layer} layer */
 export const isLandMap = (layer) => layer.year > 0 && (layer.series === "cover" || FORECASTS.includes(layer.series));
 
+/** The newest map. A region with no forecast may have none. */
+export const today = () => inSeries("cover").filter(isLandMap).slice(-1)[0];
+
 /** The observed maps, and then the forecast that was last looked at. */
 export function landOverTime() {
   const future = [current(), find(state.future)].find((layer) => layer && FORECASTS.includes(layer.series));
@@ -94,7 +97,7 @@ export function landOverTime() {
 
 /** The layer on the map. Until one is chosen, that is the one that says most. */
 export const current = () =>
-  find(state.layer) ?? hazards()[0] ?? inSeries("sprawl").at(-1) ?? inSeries("forecast").at(-1) ?? inSeries("cover").at(-1) ?? layers[0];
+  find(state.layer) ?? hazards()[0] ?? inSeries("sprawl").at(-1) ?? inSeries("forecast").at(-1) ?? today() ?? layers[0];
 
 /**
  * Puts a layer on the map. Hidden classes stay hidden if it has the same legend.

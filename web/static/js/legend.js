@@ -39,7 +39,7 @@ function filter({ color, title }, position) {
  */
 function levels(entries) {
   const sliders = entries.map(({ title, color }, moved) =>
-    slider({ id: `cut-${moved}`, min: 1, max: 50, "aria-label": `${title}: cut-off`, style: { accentColor: color } }, (top) => {
+    slider({ id: `cut-${moved}`, min: 1, max: 50, "aria-label": `${title}: cut-off`, style: { color } }, (top) => {
       const cut = 100 - Number(top);
       update({ cuts: String(cuts().map((other, i) => (i === moved ? cut : i < moved ? Math.max(other, cut) : Math.min(other, cut)))) });
       refresh();

@@ -42,5 +42,7 @@ export function startMap() {
   byId("map").addEventListener("keydown", (event) => {
     if (event.key === "Enter" && event.target === byId("map")) map.fire("click", { latlng: map.getCenter() });
   });
+  // Leaflet focuses the map by script, so :focus-visible would also match after a click.
+  for (const type of ["keydown", "pointerdown"]) addEventListener(type, () => byId("map").classList.toggle("by-keyboard", type === "keydown"), true);
   new ResizeObserver(() => map.invalidateSize({ animate: false })).observe(byId("map"));
 }

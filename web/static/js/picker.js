@@ -39,7 +39,7 @@ export function startPicker() {
 
   const all = entries();
   fill(byId("picker"), Object.entries(questions).map(([topic, question]) => {
-    const listed = all.filter((layer) => layer.topic === topic && (layer.id !== "hillshade" || !layer.description));
+    const listed = all.filter((layer) => layer.topic === topic && (layer.id !== "hillshade" || all.length === 1));
     const more = listed.filter((layer) => !isMain(layer) && topic !== "context");
     const withheld = topic === "risk" && withheldList();
     return (listed.length > 0 || withheld) && h("fieldset", {},

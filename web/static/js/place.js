@@ -24,14 +24,17 @@ export async function placeTab() {
   if (Object.values(readings).every(({ value }) => value === null)) return [title, empty("Nothing is mapped here", "Click within the region.")];
 
   const { scenario } = current();
-  const others = layers.filter((layer) => !layer.year || layer === current())
-    .filter((layer) => !isLandMap(layer) && layer.topic !== "risk" && layer.series !== "sprawl" && (layer.topic !== "context" || layer === current() || !layer.description));
+  const applying = hazards(scenario).filter((hazard) => readings[hazard.id].value !== null);
+  const unranked = hazards().length > 0 && applying.length === 0 ? [h("p", { class: "note" }, "Not ranked: none of the changes applies to this kind of land.")] : [];
+  const told = (/** @type {Layer} */ layer) => isLandMap(layer) || layer.topic === "risk" || layer.series === "sprawl";
+  // Bare GeoTIFFs have no story to tell, so all of them are listed.
+  const others = region.metrics.classes.length === 0 ? layers : [current()].filter((layer) => !told(layer));
   return [
     title,
-    section("Risk", await Promise.all(hazards(scenario).map((hazard) => risk(hazard, readings)))),
+    section("Risk", [...unranked, ...await Promise.all(applying.map((hazard) => risk(hazard, readings)))]),
     section("History and forecast", overTime(landOverTime(), "Land cover", readings)),
     section("Chance of being built on", overTime(inSeries("sprawl", scenario), "Chance", readings)),
-    section("Layers", others.map((layer) => h("p", { class: "reading" }, h("span", {}, fullTitle(layer)), h("b", {}, label(layer, readings))))),
+    section("On the map", others.map((layer) => h("p", { class: "reading" }, h("span", {}, fullTitle(layer)), h("b", {}, label(layer, readings))))),
   ];
 }
 
@@ -61,9 +64,9 @@ async function risk(hazard, readings) {
   const why = nearest(hazard.series.replace(/^hazard-/, "reason-"), hazard);
   const reason = why?.scenario === hazard.scenario ? readings[why.id] : undefined;
   return h("div", { class: "risk" },
-    h("p", { class: "reading" }, h("span", {}, seriesTitle(hazard)), h("b", {}, color && swatch(color), value === null ? "Does not apply" : level)),
-    value !== null && h("p", { class: "note" },
-      `Ranks above ${Math.min(Math.floor(value), 99)}% of the land that could change this way.`,
+    h("p", { class: "reading" }, h("span", {}, seriesTitle(hazard)), h("b", {}, color && swatch(color), level)),
+    h("p", { class: "note" },
+      `Ranks above ${Math.min(Math.floor(Number(value)), 99)}% of the land that could change this way.`,
       reason && reason.value !== null && [" Main reason: ", h("b", {}, reason.label), "."]));
 }
 

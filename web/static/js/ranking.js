@@ -3,9 +3,9 @@
 /** @import { Layer } from "./layers.js" */
 /** @import { Zone } from "./types.js" */
 import { legendOf } from "./api.js";
-import { budgetOf, focusClass, levelsByZone, tabled, today } from "./figures.js";
+import { budgetOf, focusClass, levelsByZone, tabled } from "./figures.js";
 import { hectares, percent, signed, sum } from "./format.js";
-import { current, fullTitle, hazards, isLandMap, landOverTime, nearest } from "./layers.js";
+import { current, fullTitle, hazards, isLandMap, landOverTime, nearest, today } from "./layers.js";
 import { region } from "./region.js";
 import { cuts } from "./state.js";
 

@@ -6,10 +6,11 @@ import { polygonsIn } from "./geometry.js";
 import { fit, map } from "./map.js";
 import { region } from "./region.js";
 import { chosenPolygons } from "./selection.js";
-import { numbers, watch } from "./state.js";
+import { numbers, state, watch } from "./state.js";
 
 export const INK = "#14302a";
-const LETTER_PIXELS = 6.5;
+const LETTER_PIXELS = 7;
+const LINE_PIXELS = 18;
 
 /** @param {import("./geometry.js").Polygons} polygons */
 const toLatLngs = (polygons) => L.GeoJSON.coordsToLatLngs(polygons, 2);
@@ -42,7 +43,7 @@ export function startShapes() {
   });
 }
 
-/** Names the zones in view that are wide enough for it, in the middle of each one's most detailed part. */
+/** Names the zones in view that have room for it, in the middle of each one's most detailed part. */
 function nameZones() {
   const names = L.layerGroup().addTo(map);
   const parts = region.zones.flatMap((zone) => {
@@ -51,14 +52,18 @@ function nameZones() {
   });
   const draw = () => {
     names.clearLayers();
-    const view = map.getBounds();
-    for (const { name, bounds, middle } of parts) {
-      const width = map.project(bounds.getNorthEast()).x - map.project(bounds.getSouthWest()).x;
-      if (!view.contains(middle) || width < Math.max(name.length * LETTER_PIXELS, 60)) continue;
+    /** @type {L.Bounds[]} */
+    const taken = [];
+    for (const { name, bounds, middle } of Number(state.outlines) > 0 ? parts : []) {
+      const room = map.project(bounds.getNorthEast()).x - map.project(bounds.getSouthWest()).x;
+      const half = L.point(Math.max(name.length, 10) * LETTER_PIXELS, LINE_PIXELS).divideBy(2);
+      const box = L.bounds(map.project(middle).subtract(half), map.project(middle).add(half));
+      if (room < 2 * half.x || !map.getPixelBounds().contains(box) || taken.some((other) => other.overlaps(box))) continue;
+      taken.push(box);
       const icon = L.divIcon({ html: h("span", { "aria-hidden": "true" }, name), className: "zone-name", iconSize: [0, 0] });
-      L.marker(middle, { icon, pane: "outlines", interactive: false, keyboard: false }).addTo(names);
+      L.marker(middle, { icon, interactive: false, keyboard: false }).addTo(names);
     }
   };
   map.on("moveend", draw);
-  draw();
+  watch(["outlines"], draw);
 }

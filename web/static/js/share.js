@@ -47,8 +47,11 @@ L.tileLayer(${JSON.stringify(xyz)}, {
   url: ${JSON.stringify(xyz)},
   attributions: ${credit},
 });
-const view = new ol.View({ center: ol.proj.fromLonLat([${lon}, ${lat}]), zoom: ${zoom} });
-const map = new ol.Map({ target: "map", layers: [new ol.layer.Tile({ source })], view });`),
+const map = new ol.Map({
+  target: "map",
+  layers: [new ol.layer.Tile({ source })],
+  view: new ol.View({ center: ol.proj.fromLonLat([${lon}, ${lat}]), zoom: ${zoom} }),
+});`),
     snippet("TileJSON", "with the legend", `${root}${layerURL(layer)}.json${query}`),
     h("p", { class: "note" }, "Values at a point and hectares in an area come from the ", h("a", { href: "api/openapi.json" }, "API"), "."),
   ];

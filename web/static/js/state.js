@@ -13,7 +13,7 @@ const defaults = {
   hide: "",
   // Opacities, in percent.
   opacity: "100",
-  cover: "45",
+  cover: "35",
   relief: "60",
   outlines: "70",
   streets: "0",

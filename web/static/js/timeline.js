@@ -3,21 +3,19 @@
 /** @import { Layer } from "./layers.js" */
 import { button, byId, fill, h, slider } from "./dom.js";
 import { icon } from "./icons.js";
-import { choose, current, inSeries, isLandMap, landOverTime } from "./layers.js";
+import { choose, current, inSeries, isLandMap, landOverTime, today } from "./layers.js";
 import { watch } from "./state.js";
 
 const FRAME_MS = 1100;
-const MAX_LABELS = 8;
+const LABEL_PIXELS = 44;
 
 function frames() {
   const own = inSeries(current().series, current().scenario);
   return own.length > 1 && !isLandMap(current()) ? own : landOverTime();
 }
 
-const newestYear = () => inSeries("cover").at(-1)?.year ?? 0;
-
 /** @param {Layer} layer */
-const isFuture = (layer) => layer.year > newestYear();
+const isFuture = (layer) => layer.year > (today()?.year ?? Infinity);
 
 export function startTimeline() {
   let timer = 0;
@@ -49,7 +47,10 @@ export function startTimeline() {
   }
 
   stop();
-  watch(["layer", "future"], () => {
+  watch(["layer", "future"], draw);
+  addEventListener("resize", draw);
+
+  function draw() {
     const all = frames();
     byId("timeline").hidden = all.length < 2;
     if (all.length < 2) return;
@@ -59,7 +60,7 @@ export function startTimeline() {
     Object.assign(thumb, { max: all.length - 1, value: at, ariaValueText: `${all[at].year}, ${status.toLowerCase()}` });
     thumb.style.setProperty("--past", `${(100 * Math.max(all.findLastIndex((layer) => !isFuture(layer)), 0)) / (all.length - 1)}%`);
     fill(caption, h("strong", {}, all[at].year), h("span", {}, status));
-    const every = Math.ceil(all.length / MAX_LABELS);
+    const every = Math.ceil((all.length * LABEL_PIXELS) / (marks.offsetWidth + LABEL_PIXELS));
     fill(marks, all.map((layer, i) => h("span", { class: isFuture(layer) && "future" }, (all.length - 1 - i) % every === 0 && layer.year)));
-  });
+  }
 }
