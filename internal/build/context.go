@@ -97,25 +97,23 @@ func (j *job) writeZones() error {
 }
 
 // writeRanksByZone publishes, for each zone, a hazard's hectares in each whole percentile. Any cut-offs can be summed from those.
-func (j *job) writeRanksByZone(id, title string, ranks []uint8) {
+func (j *job) writeRanksByZone(id, title string, ranks []uint8) error {
 	zones := j.history.Zones
 	if zones.Cells == nil {
-		return
+		return nil
 	}
-	j.writers.Go(func() error {
-		byZone := make([][101]float64, len(zones.Names))
-		j.history.Grid.EachSpan(func(first, end int, hectares float64) {
-			for i := first; i < end; i++ {
-				if zone := zones.Cells[i]; zone != 0 && ranks[i] != noData[uint8]() {
-					byZone[zone-1][ranks[i]/hazard.StepsPerPercentile] += hectares
-				}
-			}
-		})
-		for zone := range byZone {
-			for percentile, hectares := range byZone[zone] {
-				byZone[zone][percentile] = math.Round(hectares*1e4) / 1e4
+	byZone := make([][101]float64, len(zones.Names))
+	j.history.Grid.EachSpan(func(first, end int, hectares float64) {
+		for i := first; i < end; i++ {
+			if zone := zones.Cells[i]; zone != 0 && ranks[i] != noData[uint8]() {
+				byZone[zone-1][ranks[i]/hazard.StepsPerPercentile] += hectares
 			}
 		}
-		return j.writeJSON("zones-"+id, title+": hectares by zone and percentile", byZone)
 	})
+	for zone := range byZone {
+		for percentile, hectares := range byZone[zone] {
+			byZone[zone][percentile] = math.Round(hectares*1e4) / 1e4
+		}
+	}
+	return j.writeJSON("zones-"+id, title+": hectares by zone and percentile", byZone)
 }

@@ -2,6 +2,7 @@ package build
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -115,7 +116,8 @@ func (j *job) hazardResults(file *hazardFile) *metrics.Hazards {
 func (j *job) writeRanks(file *hazardFile, outlook *hazard.Outlook) error {
 	records, origin := j.hazardResults(file).Groups, j.history.Origin()
 	themes, _ := file.Themes()
-	return outlook.Rank(file.Scales, styles.Levels[len(styles.Levels)-1].Cut, func(i int, ranks hazard.Ranks) {
+	var unwritten error
+	err := outlook.Rank(file.Scales, styles.Levels[len(styles.Levels)-1].Cut, func(i int, ranks hazard.Ranks) {
 		scale := file.Scales[i]
 		asset := catalog.Asset{
 			Title: scale.Title + " risk", Kind: styles.Percentile, Topic: catalog.Risk, Model: metrics.Boosted, Since: origin, Year: origin + file.Horizon,
@@ -125,10 +127,11 @@ func (j *job) writeRanks(file *hazardFile, outlook *hazard.Outlook) error {
 			asset.Verdict = records[at].Verdict
 		}
 		writeNumbers(j, "hazard-"+scale.Name, asset, ranks.Percentiles, 1.0/hazard.StepsPerPercentile, 0)
-		j.writeRanksByZone("hazard-"+scale.Name, asset.Title, ranks.Percentiles)
+		unwritten = errors.Join(unwritten, j.writeRanksByZone("hazard-"+scale.Name, asset.Title, ranks.Percentiles))
 		asset.Title, asset.Description = scale.Title+": main reason", "What raised the score of a High, Elevated or Moderate cell most. It is a correlate, not a proven cause."
 		j.writeClasses("reason-"+scale.Name, asset, reasonLegend(themes, ranks.Reasons), ranks.Reasons)
 	})
+	return errors.Join(err, unwritten)
 }
 
 // reasonLegend lists the themes that occur, most frequent first, and renumbers the cells to match.

@@ -91,7 +91,9 @@ func subdivide(ring orb.Ring, step float64) (lons, lats []float64) {
 // appendCrossings adds where a ring crosses the middle of each row, as row*(width+1) + the first column east of it.
 func appendCrossings(crossings []int, grid raster.Grid, cols, rows []float64) []int {
 	cols, rows = slices.DeleteFunc(cols, math.IsNaN), slices.DeleteFunc(rows, math.IsNaN)
-	next := func(position float64, limit int) int { return int(min(max(math.Ceil(position-0.5), 0), float64(limit))) }
+	next := func(position float64, limit int) int {
+		return int(min(max(math.Ceil(position-0.5), 0), float64(limit)))
+	}
 	for i := range cols {
 		j := (i + 1) % len(cols)
 		for y := next(min(rows[i], rows[j]), grid.Height); y < next(max(rows[i], rows[j]), grid.Height); y++ {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strconv"
 
 	"github.com/paulmach/orb"
 )
@@ -18,6 +19,15 @@ type object struct {
 	Geometry    *object
 	Geometries  []*object
 	Features    []*object
+}
+
+// degrees refuses null, which is how JavaScript writes NaN and which would otherwise be read as 0.
+type degrees float64
+
+func (d *degrees) UnmarshalJSON(text []byte) error {
+	value, err := strconv.ParseFloat(string(text), 64)
+	*d = degrees(value)
+	return err
 }
 
 // ParseGeoJSON returns every polygon of a geometry, feature or collection. Points and lines have no area, and are passed over.
@@ -41,7 +51,7 @@ func (o *object) addTo(shape *orb.MultiPolygon) (err error) {
 		return nil
 	}
 	var members []*object
-	var polygons [][][][]float64
+	var polygons [][][][]degrees
 	switch o.Type {
 	case "Feature":
 		members = []*object{o.Geometry}
@@ -50,7 +60,7 @@ func (o *object) addTo(shape *orb.MultiPolygon) (err error) {
 	case "GeometryCollection":
 		members = o.Geometries
 	case "Polygon":
-		polygons = make([][][][]float64, 1)
+		polygons = make([][][][]degrees, 1)
 		err = json.Unmarshal(o.Coordinates, &polygons[0])
 	case "MultiPolygon":
 		err = json.Unmarshal(o.Coordinates, &polygons)
@@ -78,7 +88,7 @@ func (o *object) addTo(shape *orb.MultiPolygon) (err error) {
 	return nil
 }
 
-func toPolygon(rings [][][]float64) (polygon orb.Polygon, err error) {
+func toPolygon(rings [][][]degrees) (polygon orb.Polygon, err error) {
 	for _, positions := range rings {
 		if len(positions) < 3 {
 			return nil, errors.New("a polygon's ring has fewer than three corners")
@@ -88,11 +98,12 @@ func toPolygon(rings [][][]float64) (polygon orb.Polygon, err error) {
 			if len(p) < 2 {
 				return nil, fmt.Errorf("the position %v is not [longitude, latitude]", p)
 			}
-			if math.Abs(p[0]) > 360 || math.Abs(p[1]) > 90 {
+			lon, lat := float64(p[0]), float64(p[1])
+			if math.Abs(lon) > 360 || math.Abs(lat) > 90 {
 				return nil, fmt.Errorf("the position [%.10g, %.10g] is not [longitude, latitude] in degrees. "+
-					"If the file is projected, save it again as EPSG:4326", p[0], p[1])
+					"If the file is projected, save it again as EPSG:4326", lon, lat)
 			}
-			ring = append(ring, orb.Point{p[0], p[1]})
+			ring = append(ring, orb.Point{lon, lat})
 		}
 		if !ring.Closed() {
 			ring = append(ring, ring[0])

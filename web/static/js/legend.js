@@ -4,6 +4,9 @@
 import { checkbox, h, slider, swatch } from "./dom.js";
 import { cuts, numbers, update } from "./state.js";
 
+/** A longer legend keeps two columns, even if its titles must wrap. */
+const MANY_CLASSES = 8;
+
 /**
  * @param {Legend} legend
  * @param {boolean} live Whether it has controls.
@@ -15,8 +18,8 @@ export function legendView({ type, entries, ticks = [] }, live) {
       ticks.map(({ at, title }) => h("span", { style: { left: `${100 * at}%`, translate: `${-100 * at}%` } }, title)));
   }
   if (type === "levels" && live) return levels(entries);
-  const wordy = entries.some(({ title }) => title.length > 12);
-  return h("ul", { class: wordy ? "classes wordy" : "classes" },
+  const letters = Math.min(Math.max(...entries.map(({ title }) => title.length)), entries.length > MANY_CLASSES ? 18 : 40);
+  return h("ul", { class: "classes", style: { gridTemplateColumns: `repeat(auto-fill, minmax(min(${letters + 4}ch, 100%), 1fr))` } },
     entries.map((entry, i) => h("li", {}, live ? filter(entry, i) : [swatch(entry.color), entry.title])));
 }
 

@@ -3,7 +3,7 @@
 /** @import { Layer } from "./layers.js" */
 import { byId, fill, h } from "./dom.js";
 import { choose, current, hazards, layers, nearest, questions } from "./layers.js";
-import { region } from "./region.js";
+import { region, scenarioTitle } from "./region.js";
 import { watch } from "./state.js";
 
 /** @type {Record<string, string>} The series that are always in view, in this order. The others are one click away. */
@@ -19,8 +19,8 @@ const PLAIN = {
 };
 
 /** @param {Layer} layer */
-export const seriesTitle = ({ series, title, year }) =>
-  (year && PLAIN[series]) || (year ? title.replace(/,? (by |in )?\d{4}( to \d{4})?/, "") : title);
+export const seriesTitle = ({ series, title, year, scenario }) =>
+  (year ? (PLAIN[series] ?? title.replace(`, ${scenarioTitle(scenario)}`, "").replace(/,? (by |in )?\d{4}( to \d{4})?/, "")) : title);
 
 /** @param {Layer} layer */
 const isMain = (layer) => layer.series in PLAIN || layer.kind === "percentile" || layer.series.startsWith("backtest-") || !layer.year;

@@ -79,7 +79,7 @@ function overTime(frames, heading, readings) {
   if (frames.every((layer) => readings[layer.id].value === null)) return [];
   const rows = frames.map((layer) => {
     const doubt = readings[`${layer.series}-${layer.year}-uncertainty${layer.scenario && "."}${layer.scenario}`]?.value;
-    const sureness = typeof doubt === "number" ? [h("meter", { value: doubt, "aria-hidden": "true" }), brief(Number(doubt.toFixed(2)))] : !layer.model && "observed";
+    const sureness = typeof doubt === "number" ? [h("meter", { value: doubt, "aria-hidden": "true" }), brief(Number(doubt.toFixed(2)))] : !layer.model && "mapped";
     return [layer.year, label(layer, readings), sureness];
   });
   return [h("div", { class: "years" }, table(["Year", heading, "Uncertainty, 0 to 1"], rows))];

@@ -4,9 +4,9 @@
 /** @import { Zone } from "./types.js" */
 import { legendOf } from "./api.js";
 import { budgetOf, focusClass, levelsByZone, tabled } from "./figures.js";
-import { hectares, percent, signed, sum } from "./format.js";
+import { hectares, percent, signed, sum, titleOf } from "./format.js";
 import { current, fullTitle, hazards, isLandMap, landOverTime, nearest, today } from "./layers.js";
-import { region } from "./region.js";
+import { region, scenarioTitle } from "./region.js";
 import { cuts } from "./state.js";
 
 /**
@@ -29,6 +29,8 @@ export async function ranking() {
   const layer = current();
   const budget = budgetOf(layer)?.by_zone;
   if (budget) return byBudget(layer, budget);
+  const effect = effectOf(layer)?.by_zone;
+  if (effect) return byEffect(layer, effect);
   if (isLandMap(layer)) return byClass(layer);
   const hazard = nearest(layer.series.replace(/^reason-/, "hazard-"), layer);
   const ranked = hazard?.kind === "percentile" ? hazard : hazards(layer.scenario)[0];
@@ -69,8 +71,26 @@ function byBudget(layer, estimates) {
   const { classes } = region.metrics;
   return {
     layer, color: classes.find(({ role }) => role === "built")?.color ?? "", caption: `Hectares newly built on by ${layer.year}`,
-    columns: ["Expected", "Low", "High"].map((title) => ({ title, key: `${title.toLowerCase()}_ha`, format: hectares })),
+    columns: ["expected", "low", "high"].map((key) => ({ title: titleOf(key), key: `${key}_ha`, format: hectares })),
     values: ({ id }) => [estimates[id].central, estimates[id].low, estimates[id].high],
+  };
+}
+
+/** @param {Layer} layer */
+const effectOf = ({ series, scenario, model, year }) =>
+  region.metrics.scenarios?.find(({ name }) => name === scenario && series.endsWith("-difference"))?.effects?.find((e) => e.model === model && e.year === year);
+
+/**
+ * @param {Layer} layer
+ * @param {import("./types.js").Balance[][]} balances By zone, then class.
+ * @returns {Ranking}
+ */
+function byEffect(layer, balances) {
+  const keys = /** @type {const} */ (["saved", "displaced", "lost"]);
+  return {
+    layer, color: `#${layer.classes[0].color_hint}`, caption: `${scenarioTitle(layer.scenario)}: hectares by ${layer.year}, against the trend`,
+    columns: keys.map((key) => ({ title: titleOf(key), key: `${key}_ha`, format: hectares })),
+    values: ({ id }) => keys.map((key) => sum(balances[id].map((balance) => balance[key]))),
   };
 }
 

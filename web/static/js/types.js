@@ -43,13 +43,15 @@
  *
  * @typedef {{low: number, central: number, high: number}} Estimate
  * @typedef {{year: number, scenario?: string, region: Estimate, by_zone?: Estimate[]}} Budget
+ * @typedef {{saved: number, displaced: number, lost: number}} Balance
+ * @typedef {{model: string, year: number, by_zone?: Balance[][]}} Effect
  *
  * @typedef {object} Metrics
  * @property {{name: string, title: string, color: string, role?: string}[]} classes
  * @property {Areas[]} areas
  * @property {string[]} [notes]
  * @property {{groups: Hazard[]}} [hazards]
- * @property {{name: string, title: string}[]} [scenarios]
+ * @property {{name: string, title: string, effects?: Effect[]}[]} [scenarios]
  * @property {{budgets?: Budget[]}} [sprawl]
  */
 
