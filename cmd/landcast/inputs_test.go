@@ -101,7 +101,7 @@ func TestLosslessFormsGiveTheSameForecast(t *testing.T) {
 		".rst":           "gdal_translate -of RST",
 		".asc":           "gdal_translate -of AAIGrid",
 		".gpkg":          "gdal_translate -of GPKG -ot Int16",
-		" Île verte.TIF": "gdal_translate -of COG",
+		"-Île verte.TIF": "gdal_translate -of COG",
 		"-float.tif":     "gdalwarp -ot Float32 -dstnodata nan -tr 99.921259842515127 99.954853273133651",
 		"-negative.tif":  "gdalwarp -ot Int16 -dstnodata -9999 -tr 99.921259842515127 99.954853273133651",
 		"-mask.tif":      "gdal_translate -a_nodata none -mask mask,1",

@@ -17,6 +17,9 @@ func summarise(command *cobra.Command, result *build.Result) {
 	}
 	command.Printf("\n%s %s %s\n", result.Item.Properties.Title, state, result.Folder)
 	findings := report.Findings(result.Metrics)
+	if audit := result.Metrics.Audit; audit != nil && len(audit.Findings) > 0 {
+		findings = append(findings, report.Finding{Topic: "Audit", Text: audit.Findings[0]})
+	}
 	for _, note := range result.Metrics.Notes {
 		findings = append(findings, report.Finding{Topic: "Note", Text: note})
 	}

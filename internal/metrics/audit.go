@@ -11,7 +11,7 @@ type Audit struct {
 	// Implausible lists the transitions that land seldom really makes, largest first.
 	Implausible []Implausible `json:"implausible,omitempty"`
 	Demand      Demand        `json:"demand"`
-	// Findings puts into sentences whatever above deserves a reader's attention.
+	// Findings puts into sentences whatever above deserves a reader's attention, the gravest first.
 	Findings []string `json:"findings,omitempty"`
 }
 

@@ -20,9 +20,10 @@ const (
 )
 
 const (
-	// A build takes baseBytes, and for each cell workBytes and a byte for each map.
+	// A build takes baseBytes, and for each cell workBytes and mapBytes for each map: its one, and the collector's slack.
 	baseBytes = 500e6
-	workBytes = 12
+	workBytes = 10
+	mapBytes  = 2
 )
 
 // machineMemory returns the bytes that this process may use: its container's, or else the machine's.
@@ -39,7 +40,7 @@ func (r *Region) Memory() float64 {
 		const compositeBytes = 12
 		planes += compositeBytes + len(years)
 	}
-	return baseBytes + r.cells()*float64(workBytes+planes)
+	return baseBytes + r.cells()*float64(workBytes+mapBytes*planes)
 }
 
 func (r *Region) cells() float64 { return float64(r.Raster.Width) * float64(r.Raster.Height) }
