@@ -31,9 +31,10 @@ func Serve(ctx context.Context, listener net.Listener, handler http.Handler) err
 			handler.ServeHTTP(w, r)
 		}),
 		ConnState: func(_ net.Conn, state http.ConnState) {
-			if state == http.StateNew {
+			switch state {
+			case http.StateNew:
 				open.Add(1)
-			} else if state == http.StateClosed {
+			case http.StateClosed:
 				open.Add(-1)
 			}
 		},

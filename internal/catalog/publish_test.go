@@ -14,8 +14,8 @@ import (
 	"github.com/landcast-maps/landcast/internal/raster/rastertest"
 )
 
-func isCurrent(t *testing.T, folder, id string) bool {
-	draft, err := catalog.Begin(folder, id)
+func firstIsCurrent(t *testing.T, folder string) bool {
+	draft, err := catalog.Begin(folder, "1")
 	require.NoError(t, err)
 	defer func() { require.NoError(t, draft.Close()) }()
 	return draft.Current()
@@ -30,7 +30,7 @@ func TestSecondBuildIsKeptOutAndLeavesTheFirstAlone(t *testing.T) {
 	require.ErrorContains(t, err, "another build is writing")
 	assert.FileExists(t, written)
 	require.NoError(t, first.Close())
-	assert.False(t, isCurrent(t, folder, "1"), "a draft that is closed is not published")
+	assert.False(t, firstIsCurrent(t, folder), "a draft that is closed is not published")
 }
 
 func TestManifestNeverNamesAMissingFile(t *testing.T) {
@@ -39,7 +39,7 @@ func TestManifestNeverNamesAMissingFile(t *testing.T) {
 	require.NoError(t, err)
 	require.Error(t, draft.Publish(&catalog.Item{Assets: map[string]catalog.Asset{"cover": {Href: draft.Href("cover.tif")}}}))
 	require.NoError(t, draft.Close())
-	assert.True(t, isCurrent(t, folder, "1"))
+	assert.True(t, firstIsCurrent(t, folder))
 }
 
 func TestRepublishingMendsDamageWithNoGap(t *testing.T) {
@@ -49,7 +49,7 @@ func TestRepublishingMendsDamageWithNoGap(t *testing.T) {
 	info, err := os.Stat(layer)
 	require.NoError(t, err)
 	require.NoError(t, os.WriteFile(layer, make([]byte, info.Size()), 0o600))
-	require.False(t, isCurrent(t, folder, "1"))
+	require.False(t, firstIsCurrent(t, folder))
 
 	done, gaps := make(chan struct{}), 0
 	go func() {
@@ -69,7 +69,7 @@ func TestRepublishingMendsDamageWithNoGap(t *testing.T) {
 		}
 	}
 	assert.Zero(t, gaps)
-	assert.True(t, isCurrent(t, folder, "1"))
+	assert.True(t, firstIsCurrent(t, folder))
 }
 
 func TestPruningTakesOnlyBuildsThatWereReplacedLongAgo(t *testing.T) {
