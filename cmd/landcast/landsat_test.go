@@ -65,9 +65,9 @@ var spectra = map[uint8][6]float64{
 func writeScene(t *testing.T, folder, sensor, date string, cover []uint8, cloudFrom int) string {
 	t.Helper()
 	id := fmt.Sprintf("%s_L2SP_001001_%s_20260101_02_T1", sensor, date)
-	numbers, clear, gain := []int{1, 2, 3, 4, 5, 7}, uint16(5440), 1.0
+	numbers, sunny, gain := []int{1, 2, 3, 4, 5, 7}, uint16(5440), 1.0
 	if sensor == "LC08" {
-		numbers, clear, gain = []int{2, 3, 4, 5, 6, 7}, 21824, 1.06
+		numbers, sunny, gain = []int{2, 3, 4, 5, 6, 7}, 21824, 1.06
 	}
 	write := func(name string, cells []uint16) {
 		rastertest.Write(t, filepath.Join(folder, id, id+name+".TIF"), rastertest.TIFF{Width: townSide}, cells)
@@ -79,7 +79,7 @@ func writeScene(t *testing.T, folder, sensor, date string, cover []uint8, cloudF
 		case x >= cloudFrom && x < cloudFrom+45:
 			return 5896
 		}
-		return clear
+		return sunny
 	})
 	write("_QA_PIXEL", quality)
 	write("_QA_RADSAT", make([]uint16, len(cover)))

@@ -184,9 +184,9 @@ func load(t *testing.T, content string) (*region.Region, error) {
 	return loaded, nil
 }
 
-// classAt names the class that a map has in the middle row, a share of the way from west to east.
-func classAt(h models.History, m int, share float64) string {
-	return h.Legend.Class(int(h.Maps[m].Context[h.Grid.Height/2*h.Grid.Width+int(share*float64(h.Grid.Width))])).Title
+// classAt names the class that the oldest map has in the middle row, a share of the way from west to east.
+func classAt(h models.History, share float64) string {
+	return h.Legend.Class(int(h.Maps[0].Context[h.Grid.Height/2*h.Grid.Width+int(share*float64(h.Grid.Width))])).Title
 }
 
 func eastOfTown[T any](west, east T) func(float64) T {
@@ -207,7 +207,7 @@ func TestOtherSourcesByName(t *testing.T) {
 	} {
 		loaded, err := load(t, yaounde+content)
 		require.NoError(t, err)
-		assert.Equal(t, want, [2]string{classAt(loaded.History, 0, 0.45), classAt(loaded.History, 0, 0.55)}, content)
+		assert.Equal(t, want, [2]string{classAt(loaded.History, 0.45), classAt(loaded.History, 0.55)}, content)
 		assert.Contains(t, loaded.Attribution, "CC BY")
 	}
 }
@@ -259,7 +259,7 @@ func TestAnInterruptedDownloadResumes(t *testing.T) {
 	assert.Equal(t, []string{"Downloading own (2 of 2)"}, downloads)
 	loaded, err := load(t, content)
 	require.NoError(t, err)
-	assert.Equal(t, []string{"Class 1", "Class 2"}, []string{classAt(loaded.History, 0, 0.1), classAt(loaded.History, 0, 0.95)})
+	assert.Equal(t, []string{"Class 1", "Class 2"}, []string{classAt(loaded.History, 0.1), classAt(loaded.History, 0.95)})
 	assert.NotContains(t, loaded.History.Maps[0].Context, uint8(0), "no seam")
 	clips, err := os.ReadDir(os.Getenv("LANDCAST_CACHE"))
 	require.NoError(t, err)

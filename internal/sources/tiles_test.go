@@ -66,7 +66,7 @@ func TestBadSourcesAreNamed(t *testing.T) {
 	_, err := Find("mapbioma", nil)
 	require.ErrorContains(t, err, `Did you mean "mapbiomas"?`)
 	for message, keys := range map[string]map[string]any{
-		`unknown key "adress"`: {"adress": "x"},
+		`unknown key "link"`: {"link": "x"},
 		"needs a url":          {},
 		"set degrees":          {"url": "{lon}_{lat}.tif"},
 		"holds must be":        {"url": "x", "holds": "cats"},
