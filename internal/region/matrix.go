@@ -150,11 +150,9 @@ func (m *matrixReader) chances(entries []entry, comma rune) (models.Table[float6
 	other, commaErr := m.chancesIn(decimalComma, entries)
 	hasComma := slices.ContainsFunc(entries, func(e entry) bool { return strings.Contains(e.figure, ",") })
 	switch {
-	case pointErr == nil && (commaErr != nil || comma == ',' && !hasComma):
-		return pointed, nil
-	case pointErr != nil && !hasComma && (commaErr != nil || comma == ','):
-		return nil, pointErr
-	case pointErr != nil, floats.EqualApprox(slices.Concat(pointed...), slices.Concat(other...), 1e-9):
+	case !hasComma && (comma == ',' || commaErr != nil), pointErr == nil && commaErr != nil:
+		return pointed, pointErr
+	case pointErr != nil || floats.EqualApprox(slices.Concat(pointed...), slices.Concat(other...), 1e-9):
 		return other, commaErr
 	}
 	unclear := entries[slices.IndexFunc(entries, func(e entry) bool { return strings.ContainsAny(e.figure, ".,") })]

@@ -132,14 +132,6 @@ func (l *Land) settle(lists []shortlist, targets, quotas []int, placed [][]int32
 	}
 }
 
-// undo frees the cells that a transition was given last, until it holds no more than keep.
-func (l *Land) undo(from, to, keep int) {
-	for _, cell := range l.placed[from][to][keep:] {
-		l.Cover[cell] = uint8(from)
-	}
-	l.placed[from][to] = l.placed[from][to][:keep]
-}
-
 // Rank lists each transition's best free cells, best first, up to the number that sizes gives for it.
 func (l *Land) Rank(sizes models.Table[int], score Scorer) (Lists, error) {
 	m := l.openMarket(sizes, false)

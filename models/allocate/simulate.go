@@ -25,13 +25,16 @@ func Simulate(plan *demand.Plan, years []int, stepYears float64, scorer func(Ste
 		Grid: plan.Grid, Origin: plan.Start.Cells, Cover: slices.Clone(plan.Start.Context), Scenario: plan.Scenario,
 		placed: NewLists(len(plan.Legend)),
 	}
-	for _, year := range years {
-		goal := plan.Quotas(float64(year))
-		land.undoSurplus(goal, plan)
+	for i, goal := range plan.Schedule(years) {
+		year := years[i]
+		land.undoSurplus(goal)
 		for steps := math.Ceil((float64(year) - now) / stepYears); steps > 0; steps-- {
 			next := now + (float64(year)-now)/steps
-			due := plan.Quotas(next)
-			eachTransition(due, func(from, to, cells int) { due[from][to] = min(cells, goal[from][to]) })
+			due := goal
+			if steps > 1 {
+				due = plan.Quotas(next)
+				eachTransition(due, func(from, to, cells int) { due[from][to] = min(cells, goal[from][to]) })
+			}
 			if err := land.Place(land.outstanding(due), scorer(Step{land, now, next, land.outstanding(due)})); err != nil {
 				return err
 			}
@@ -44,13 +47,15 @@ func Simulate(plan *demand.Plan, years []int, stepYears float64, scorer func(Ste
 	return nil
 }
 
-// undoSurplus frees cells where a cumulative quota has fallen since the last year, as when land passes through a class.
-func (l *Land) undoSurplus(goal models.Table[int], plan *demand.Plan) {
+// undoSurplus frees the cells that were placed last, where a quota has fallen below them.
+func (l *Land) undoSurplus(goal models.Table[int]) {
 	for from, row := range l.placed {
 		for to, cells := range row {
-			if len(cells) > goal[from][to] && plan.Undoable(from, to) {
-				l.undo(from, to, goal[from][to])
+			keep := min(len(cells), max(goal[from][to], 0))
+			for _, cell := range cells[keep:] {
+				l.Cover[cell] = uint8(from)
 			}
+			row[to] = cells[:keep]
 		}
 	}
 }

@@ -87,7 +87,10 @@ func (r *Rule) blockOf(cell int) int {
 }
 
 func (r *Rule) rate(block, from, to int) float32 {
-	if r.rates == nil || r.rates[from][to] == nil {
+	switch {
+	case r.rates == nil:
+		return 1
+	case r.rates[from][to] == nil:
 		return 0
 	}
 	return r.rates[from][to][block]

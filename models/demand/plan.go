@@ -51,8 +51,7 @@ func (p *Plan) Quotas(year float64) models.Table[int] {
 	quotas := make(models.Table[int], len(changes))
 	for from, row := range changes {
 		count := float64(p.counts[from])
-		limit(row, count)
-		row[from] = max(count-floats.Sum(row), 0)
+		row[from] = count - limit(row, count)
 		quotas[from] = Apportion(row, p.counts[from])
 	}
 	return quotas
@@ -110,22 +109,13 @@ func project(counts []int, matrix models.Matrix, years float64) models.Table[flo
 	return cells
 }
 
-// Undoable reports whether land that made a transition in one forecast year may go back, or on to another class,
-// in a later one. It may not if it is built on, or if a forbidden change could then show between the two maps.
-func (p *Plan) Undoable(from, to int) bool {
-	for next := range p.counts {
-		if p.Scenario.Forbids(to, next) && !p.Scenario.Forbids(from, next) {
-			return false
-		}
-	}
-	return !p.Trend.permanent(to)
-}
-
-// limit scales amounts down so that they add up to no more than most.
-func limit(amounts []float64, most float64) {
-	if sum := floats.Sum(amounts); sum > most {
+// limit scales amounts down so that they add up to no more than most, and returns their sum.
+func limit(amounts []float64, most float64) float64 {
+	sum := floats.Sum(amounts)
+	if sum > most {
 		floats.Scale(most/sum, amounts)
 	}
+	return min(sum, most)
 }
 
 // Apportion rounds amounts that add up to total into whole numbers that do too, by largest remainder.

@@ -5,12 +5,8 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/stretchr/testify/require"
-
 	"github.com/landcast-maps/landcast/models"
-	"github.com/landcast-maps/landcast/models/demand"
 	"github.com/landcast-maps/landcast/models/landtest"
-	"github.com/landcast-maps/landcast/models/markov"
 )
 
 func BenchmarkFitAndForecast(b *testing.B) {
@@ -18,9 +14,7 @@ func BenchmarkFitAndForecast(b *testing.B) {
 		b.Run(fmt.Sprintf("%dx%[1]d,%d-classes", size.side, size.classes), func(b *testing.B) {
 			h := landtest.History(rand.New(rand.NewPCG(1, 1)), size.side, size.side, size.classes)
 			for b.Loop() {
-				model, err := markov.Fit(h, demand.FitTrend(h))
-				require.NoError(b, err)
-				landtest.Forecasts(b, model, models.Scenario{}, 2030)
+				landtest.Forecasts(b, fit(b, h), models.Scenario{}, 2030)
 			}
 		})
 	}
