@@ -174,7 +174,7 @@ func (m *matrixReader) chancesIn(n notation, entries []entry) (models.Table[floa
 	for from, row := range table {
 		if sum := table.From(from); sum > 0 {
 			floats.Scale(1/sum, row)
-		} else {
+		} else if from != 0 {
 			row[from] = 1
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/landcast-maps/landcast/internal/text"
 	"github.com/landcast-maps/landcast/models"
@@ -23,7 +24,7 @@ type ScenarioSpec struct {
 	AreaHa     map[string]map[string]float64 `toml:"area_ha"`
 	Matrix     *MatrixSpec                   `toml:"matrix"`
 	Incentives []IncentiveSpec               `toml:"incentives"`
-	Drivers    map[string]DriverSpec         `toml:"drivers"`
+	Drivers    map[string]ReplacementSpec    `toml:"drivers"`
 }
 
 // ChangeSpec names a transition. A class that is left out stands for any.
@@ -59,6 +60,10 @@ func (r *Region) loadScenarios() error {
 		spec := r.Spec.Scenarios[name]
 		if !idPattern.MatchString(name) {
 			return r.problem("scenarios."+name, errors.New("the name cannot stand in URLs. Use letters, digits, - and _, and put the full name in title"))
+		}
+		// Some file systems would store the layers of both as one.
+		if slices.ContainsFunc(r.Scenarios, func(s models.Scenario) bool { return strings.EqualFold(s.Name, name) }) {
+			return r.problem("scenarios."+name, errors.New("the name differs only in case from another scenario's"))
 		}
 		s := &scenarioLoader{r, spec, models.Scenario{Name: name, Title: cmp.Or(spec.Title, styles.TitleOf(name))}}
 		for _, part := range []struct {
@@ -186,44 +191,11 @@ func (s *scenarioLoader) incentives() error {
 	return nil
 }
 
-func (s *scenarioLoader) drivers() error {
-	for _, name := range inOrder(s.Spec, "scenarios."+s.scenario.Name+".drivers", s.spec.Drivers) {
-		original, ok := s.Drivers[name]
-		if !ok {
-			return fmt.Errorf("[drivers] has no %q to replace. %s", name, text.Suggest(name, inOrder(s.Spec, "drivers", s.Drivers)))
-		}
-		spec := s.spec.Drivers[name]
-		if len(spec.Years) > 0 {
-			return fmt.Errorf("%s: give one path, and no years. It holds for the whole forecast", name)
-		}
-		spec.Kind = cmp.Or(spec.Kind, original.Kind)
-		drivers, err := s.loadDriver(name, spec)
-		if err != nil {
-			return err
-		}
-		for _, driver := range drivers {
-			if err := s.replace(driver); err != nil {
-				return fmt.Errorf("%s: %w", name, err)
-			}
-		}
-	}
-	return nil
-}
-
-// replace adds one plane of a driver, which must be like the one that the models learnt from.
-func (s *scenarioLoader) replace(driver models.Driver) error {
-	if !slices.ContainsFunc(s.History.Drivers, func(d models.Driver) bool { return d.Name == driver.Name && d.Kind == driver.Kind }) {
-		return errors.New("the new file must be like the one in [drivers]: shapes for shapes, a raster for a raster, with the same kind and bands")
-	}
-	s.scenario.Drivers = append(s.scenario.Drivers, driver)
-	return nil
-}
-
 // zone returns the mask of a source that must cover some of the maps.
 func (s *scenarioLoader) zone(source Source) ([]uint8, error) {
 	cells, err := s.mask(source)
 	if err == nil && slices.Max(cells) == 0 {
-		err = fmt.Errorf("%s: %w", source.Path, s.missesMaps(source))
+		err = s.missesMaps(source)
 	}
 	return cells, err
 }

@@ -39,7 +39,9 @@ func (p *Plan) measureRoom() {
 // fitRoom cuts a class's changes down to the cells that may make them.
 func (p *Plan) fitRoom(from int, changes []float64) {
 	for to, cells := range changes {
-		changes[to] = min(cells, float64(p.room[from][to]))
+		if room := p.room[from][to]; room < p.room[from][from] {
+			changes[to] = min(cells, float64(room))
+		}
 	}
 	limit(changes, float64(p.room[from][from]))
 }
