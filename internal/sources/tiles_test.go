@@ -67,10 +67,10 @@ func TestBadSourcesAreNamed(t *testing.T) {
 	require.ErrorContains(t, err, `Did you mean "mapbiomas"?`)
 	for message, keys := range map[string]map[string]any{
 		`unknown key "link"`: {"link": "x"},
-		"needs a url":          {},
-		"set degrees":          {"url": "{lon}_{lat}.tif"},
-		"holds must be":        {"url": "x", "holds": "cats"},
-		"[first, last]":        {"url": "x", "years": []int{2000}},
+		"needs a url":        {},
+		"set degrees":        {"url": "{lon}_{lat}.tif"},
+		"holds must be":      {"url": "x", "holds": "cats"},
+		"[first, last]":      {"url": "x", "years": []int{2000}},
 	} {
 		_, err := Find("own", Overrides{"own": keys})
 		require.ErrorContains(t, err, message)
