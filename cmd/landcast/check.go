@@ -124,10 +124,13 @@ func printClasses(out io.Writer, legend models.Legend, interval metrics.Intensit
 }
 
 func intensity(percent, uniform float64, above, below string) string {
-	if percent > uniform {
-		return fmt.Sprintf("%8.2f %s", percent, above)
+	word := "even"
+	if percent > uniform*1.001 {
+		word = above
+	} else if percent < uniform*0.999 {
+		word = below
 	}
-	return fmt.Sprintf("%8.2f %s", percent, below)
+	return fmt.Sprintf("%8.2f %s", percent, word)
 }
 
 func printTable(out io.Writer, rows [][]string) {

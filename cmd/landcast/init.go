@@ -69,6 +69,8 @@ func initFromFiles(command *cobra.Command, paths []string, options scaffold.Opti
 	}
 	if file.Classes.WithRole(models.Roles...).Empty() {
 		command.Println("No class has a role yet. Give them roles to get the standard hazards and the sprawl model.")
+	} else {
+		command.Println("Read the classes' roles, as the hazards and the sprawl model follow from them.")
 	}
 	return nil
 }

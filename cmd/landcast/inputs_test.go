@@ -3,7 +3,6 @@ package main
 import (
 	"bytes"
 	"fmt"
-	"io"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -18,11 +17,7 @@ import (
 
 func printedBy(t *testing.T, args ...string) (string, error) {
 	var out bytes.Buffer
-	command := rootCommand()
-	command.SetOut(&out)
-	command.SetErr(io.Discard)
-	command.SetArgs(args)
-	err := command.ExecuteContext(t.Context())
+	err := execute(t.Context(), &out, args...)
 	return out.String(), err
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/landcast-maps/landcast/internal/region"
 	"github.com/landcast-maps/landcast/models"
 	"github.com/landcast-maps/landcast/models/demand"
+	"github.com/landcast-maps/landcast/models/sprawl"
 )
 
 // Checkup is what can be said of a region without fitting a model.
@@ -78,20 +79,30 @@ func whyNoForecast(h models.History) string {
 
 func suitedModels(r *region.Region) []string {
 	h := r.History
-	sprawl := "sprawl: the chance that open land is built on."
-	if h.Legend.WithRole(models.Built).Empty() {
-		sprawl = `sprawl: left out, as no class has role = "built".`
+	built, growth := h.Legend.WithRole(models.Built), 0
+	for from, row := range models.CrossTabulate(h.Maps[0].Cells, h.Newest().Cells, len(h.Legend)) {
+		for to, cells := range row {
+			if built.Has(to) && !built.Has(from) {
+				growth += cells
+			}
+		}
+	}
+	urban := "sprawl: the chance that open land is built on."
+	if built.Empty() {
+		urban = `sprawl: left out, as no class has role = "built".`
+	} else if growth < sprawl.MinGrowth {
+		urban = fmt.Sprintf("sprawl: indicators only, as %d cells were built on and a forecast takes %d.", growth, sprawl.MinGrowth)
 	}
 	backtest := "There is no backtest in time, which takes three maps."
 	if len(h.Maps) > 2 {
 		backtest = fmt.Sprintf("Each is backtested on the map of %d.", h.Origin())
 	}
-	return []string{fmt.Sprintf("markov: CA-Markov forecasts for %v.", r.Forecast), "hazard: boosted-tree hazards and forecasts.", sprawl, backtest}
+	return []string{fmt.Sprintf("markov: CA-Markov forecasts for %v.", r.Forecast), "hazard: boosted-tree hazards and forecasts.", urban, backtest}
 }
 
 // estimateTime rests on the processor time of builds of 0.2 to 10 million cells. It is right to a factor of about three.
 func estimateTime(r *region.Region, cores int) time.Duration {
-	const fixed, perMap, perForecast = 5 * time.Second, 40 * time.Nanosecond, 2 * time.Microsecond
+	const fixed, perMap, perForecast = 2 * time.Second, 40 * time.Nanosecond, 2 * time.Microsecond
 	forecasts := 1 + len(r.Forecast)*(1+len(r.Scenarios))
 	perCell := perMap*time.Duration(len(r.History.Maps)+len(r.History.Drivers)) + perForecast*time.Duration(forecasts)
 	return ((fixed + perCell*time.Duration(r.History.Grid.Len())) / time.Duration(cores)).Truncate(5*time.Second) + 5*time.Second

@@ -73,6 +73,7 @@ func (r *Region) classify(m *codedMap, numbers map[string]int) error {
 			classified += m.counts[i]
 		}
 	}
+	slices.Sort(unlisted)
 	codes := strings.Join(unlisted, ", ")
 	switch share := 100 * float64(unlistedCells) / float64(valid); {
 	case valid == 0:

@@ -88,7 +88,7 @@ func FromFiles(ctx context.Context, paths []string, options Options) (File, erro
 	}
 	d := &draft{ctx: ctx, options: options}
 	d.Legend, d.Maps, d.Drivers = options.Legend, map[string]region.Source{}, map[string]region.DriverSpec{}
-	found, err := d.survey(paths)
+	found, err := d.survey(openFolders(paths))
 	if err != nil {
 		return File{}, err
 	}
@@ -104,6 +104,7 @@ func FromFiles(ctx context.Context, paths []string, options Options) (File, erro
 	if err := d.addClasses(found); err != nil {
 		return File{}, fmt.Errorf("%s does not build yet:\n%w", options.Out, err)
 	}
+	suggestRoles(d.Classes)
 	return d.File, options.Save(d.File)
 }
 

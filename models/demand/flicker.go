@@ -7,16 +7,13 @@ import (
 	"github.com/landcast-maps/landcast/models"
 )
 
-const (
-	// Maps at most annualYears apart differ as much by noise as by change. They are compared steadyYears apart instead.
-	annualYears = 2
-	steadyYears = 5
-)
+// steadyYears is how far apart annual maps are compared. From one year to the next they differ as much by noise as by change.
+const steadyYears = 5
 
 // intervalsOf returns the change between each map and the next: as it is to be expected again, and without flicker.
 // Between annual maps the two are the same, so that their noise is never forecast.
 func intervalsOf(h models.History) (observed, lasting []Interval) {
-	annual := h.Origin()-h.Maps[len(h.Maps)-2].Year <= annualYears
+	annual := h.Origin()-h.Maps[len(h.Maps)-2].Year == 1
 	if annual {
 		h.Maps = spaced(h.Maps)
 	}
