@@ -1,5 +1,8 @@
 version: "2"
 
+run:
+  build-tags: [clients]
+
 linters:
   default: standard
   enable: [bodyclose, depguard, errorlint, gocritic, misspell, nilerr, nolintlint, revive, unconvert, unparam, usestdlibvars]

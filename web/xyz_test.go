@@ -2,6 +2,7 @@ package web_test
 
 import (
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"strings"
 	"testing"
@@ -103,4 +104,12 @@ func TestAReplacedFileGivesNewTilesAtOnce(t *testing.T) {
 	assert.Equal(t, http.StatusOK, stale.Code)
 	assert.Contains(t, stale.Header().Get("Cache-Control"), "no-cache")
 	assert.Equal(t, before.colour("1"), colourAt(c.picture(plain), 0, 0))
+}
+
+func BenchmarkCachedTile(b *testing.B) {
+	c := newMapClient(b, web.Options{}, writeValley(b))
+	request := httptest.NewRequest(http.MethodGet, c.tileset("/tiles/valley/cover.json").url(homeTile), nil)
+	for b.Loop() {
+		c.server.ServeHTTP(&httptest.ResponseRecorder{}, request)
+	}
 }
