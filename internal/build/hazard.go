@@ -121,7 +121,7 @@ func (j *job) writeRanks(file *hazardFile, outlook *hazard.Outlook) error {
 		scale := file.Scales[i]
 		asset := catalog.Asset{
 			Title: scale.Title + " risk", Kind: styles.Percentile, Topic: catalog.Risk, Model: metrics.Boosted, Since: origin, Year: origin + file.Horizon,
-			Description: fmt.Sprintf("The land that could make this change, ranked by how likely it is to from %d to %d.", origin, origin+file.Horizon),
+			Description: fmt.Sprintf("Land that could make this change, ranked by how likely that is between %d and %d.", origin, origin+file.Horizon),
 		}
 		if at := slices.IndexFunc(records, func(r metrics.Hazard) bool { return r.Name == scale.Name }); at >= 0 {
 			asset.Verdict = records[at].Verdict

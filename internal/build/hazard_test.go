@@ -22,8 +22,8 @@ import (
 const plotSide = 160
 
 // plots returns four maps that start as square plots of forest (1), grass (2) and crops (3), and change cell by cell.
-func plots(seed uint64, next func(random *rand.Rand, cover []uint8, cell int) uint8) [][]uint8 {
-	random := rand.New(rand.NewPCG(seed, 0))
+func plots(next func(random *rand.Rand, cover []uint8, cell int) uint8) [][]uint8 {
+	random := rand.New(rand.NewPCG(1, 0))
 	maps := [][]uint8{rastertest.Cells(plotSide, plotSide, func(x, y int) uint8 { return uint8((x/20+y/20)%3 + 1) })}
 	for range 3 {
 		before := maps[len(maps)-1]
@@ -84,7 +84,7 @@ func hazardNamed(result *build.Result, name string) metrics.Hazard {
 }
 
 func TestEveryHazardIsWithheldOnPureNoise(t *testing.T) {
-	maps := plots(1, noise)
+	maps := plots(noise)
 	for _, count := range []int{2, 4} {
 		result := buildHazards(t, writePlots(t, rastertest.TIFF{}, maps[:count], ""), build.Options{})
 		require.Len(t, result.Metrics.Hazards.Groups, 5)
@@ -96,13 +96,13 @@ func TestEveryHazardIsWithheldOnPureNoise(t *testing.T) {
 }
 
 func TestAWaiverPublishesAFailedHazardAndSaysSo(t *testing.T) {
-	result := buildHazards(t, writePlots(t, rastertest.TIFF{}, plots(1, noise), "[hazards]\ntree-loss = { waive = \"for the audit\" }"), build.Options{})
+	result := buildHazards(t, writePlots(t, rastertest.TIFF{}, plots(noise), "[hazards]\ntree-loss = { waive = \"for the audit\" }"), build.Options{})
 	assert.Contains(t, result.Item.Assets["hazard-tree-loss"].Verdict, "waived (for the audit)")
 	assert.NotContains(t, result.Item.Assets, "hazard-tree-gain")
 }
 
 func TestHazardsOfTheUsersOwn(t *testing.T) {
-	maps := plots(1, frontier)
+	maps := plots(frontier)
 	result := buildHazards(t, writePlots(t, rastertest.TIFF{}, maps, "[hazards]\nranching = { from = [\"forest\"], to = [\"grass\"] }"), build.Options{})
 	ranching := hazardNamed(result, "ranching")
 	assert.Greater(t, ranching.InTime.AUC, max(0.9, ranching.InTime.BlockMarkovAUC))
@@ -118,7 +118,7 @@ func TestHazardsOfTheUsersOwn(t *testing.T) {
 }
 
 func TestTheHeldOutMapChangesTheBacktestsScoresButNotItsForecast(t *testing.T) {
-	maps := plots(1, frontier)
+	maps := plots(frontier)
 	run := func(last []uint8) (said []bool, scores score.Map) {
 		result := buildHazards(t, writePlots(t, rastertest.TIFF{}, append(maps[:3:3], last), ""), build.Options{})
 		for _, outcome := range rastertest.Read[uint8](t, pathOf(t, result, "backtest-boosted")) {
@@ -146,7 +146,7 @@ func TestFindsTheDriversBehindTheSample(t *testing.T) {
 }
 
 func TestASavedModelAppliesToOtherMaps(t *testing.T) {
-	maps := plots(1, frontier)
+	maps := plots(frontier)
 	path := writePlots(t, rastertest.TIFF{}, maps[:3], "")
 	fitted := buildHazards(t, path, build.Options{})
 	model := pathOf(t, fitted, "hazard-model")
@@ -180,7 +180,7 @@ func TestASavedModelAppliesToOtherMaps(t *testing.T) {
 }
 
 func TestAddingAScenarioGivesWhatAFreshBuildWould(t *testing.T) {
-	path, options := writePlots(t, rastertest.TIFF{}, plots(1, frontier), ""), build.Options{Out: t.TempDir()}
+	path, options := writePlots(t, rastertest.TIFF{}, plots(frontier), ""), build.Options{Out: t.TempDir()}
 	first := buildHazards(t, path, options)
 	text, err := os.ReadFile(path)
 	require.NoError(t, err)

@@ -80,7 +80,7 @@ func (o *Outlook) window(w models.Window) ([]part, error) {
 		}
 	}
 	fine, err := o.predict(view, sites, false)
-	parts, bytes := append(coarse, fine...), 0
+	parts, bytes := slices.Concat(coarse, fine), 0
 	for _, p := range parts {
 		bytes += 2 * cap(p.sites) * (1 + len(p.grades))
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/klauspost/compress/s2"
+	"github.com/klauspost/compress/snappy"
 
 	"github.com/landcast-maps/landcast/models"
 	"github.com/landcast-maps/landcast/models/boost"
@@ -110,14 +110,14 @@ func (o *Outlook) Rank(scales []Scale, explainFrom float64, emit func(scale int,
 	err := grid.EachWindow(func(w models.Window) error {
 		planes, err := r.rankWindow(w)
 		for i := range planes {
-			packed[w.Index] = append(packed[w.Index], slices.Clone(s2.Encode(nil, planes[i][:])))
+			packed[w.Index] = append(packed[w.Index], slices.Clone(snappy.Encode(nil, planes[i][:])))
 		}
 		return err
 	})
 	for i := 0; i < len(scales) && err == nil; i++ {
 		ranks := Ranks{make([]uint8, grid.Len()), make([]uint8, grid.Len())}
 		err = grid.EachWindow(func(w models.Window) error {
-			planes, err := s2.Decode(nil, packed[w.Index][i])
+			planes, err := snappy.Decode(nil, packed[w.Index][i])
 			for y := 0; y < w.Height && err == nil; y++ {
 				copy(models.Row(ranks.Percentiles, w, y), planes[y*models.Side:])
 				copy(models.Row(ranks.Reasons, w, y), planes[spotCount+y*models.Side:])
