@@ -27,8 +27,8 @@ const (
 
 func yearly(layer string, year int) string { return fmt.Sprintf("%s-%d", layer, year) }
 
-// GIF plays the land cover from the first map to the last forecast.
-func (b *Build) GIF() ([]byte, error) {
+// gif plays the land cover from the first map to the last forecast.
+func (b *Build) gif() ([]byte, error) {
 	years := append(b.Observed(), b.Forecasts()...)
 	film := gif.GIF{Image: make([]*image.Paletted, len(years)), Delay: make([]int, len(years))}
 	err := models.Parallel(len(years), func(i int) (err error) {

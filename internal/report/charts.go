@@ -136,7 +136,7 @@ func tocChart(test *metrics.RankTest) (template.HTML, error) {
 	c.line(plotter.XYs{{}, {X: share(test.Changed, test.Cells), Y: 1}, {X: 1, Y: 1}}, muted, 0.7)
 	c.line(plotter.XYs{{}, {X: 1, Y: 1}}, muted, 0.7, dashed...)
 	c.line(curve, blue, 1.8)
-	return c.svg(280, 170)
+	return c.svg(300, 140)
 }
 
 // reliabilityChart sets forecast chances beside how often the land was built on, for the model and for logistic regression.

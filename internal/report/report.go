@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/landcast-maps/landcast/internal/catalog"
 	"github.com/landcast-maps/landcast/internal/metrics"
 	"github.com/landcast-maps/landcast/models"
@@ -24,13 +26,30 @@ type Build struct {
 	// CRS is the grid's code, or empty.
 	CRS     string
 	Drivers []string
+
+	lens lens
 }
 
 //go:embed templates
 var templates embed.FS
 
-// HTML returns the report, as one page that needs no other file.
-func (b *Build) HTML() ([]byte, error) {
+// Draw returns the report, as HTML that needs no other file, and a GIF of the years if there are two or more.
+func Draw(b Build) (page, film []byte, err error) {
+	if len(b.Areas) > 0 {
+		if b.lens, err = newLens(b.path(b.newestCover())); err != nil {
+			return nil, nil, err
+		}
+	}
+	var group errgroup.Group
+	group.Go(func() (err error) { page, err = b.html(); return err })
+	if len(b.Areas) > 1 {
+		group.Go(func() (err error) { film, err = b.gif(); return err })
+	}
+	err = group.Wait()
+	return page, film, err
+}
+
+func (b *Build) html() ([]byte, error) {
 	page, err := template.New("report.html").Funcs(functions).ParseFS(templates, "templates/*")
 	if err != nil {
 		return nil, err
@@ -43,6 +62,8 @@ func (b *Build) HTML() ([]byte, error) {
 func (b *Build) path(asset catalog.Asset) string {
 	return filepath.Join(b.Folder, path.Base(asset.Href))
 }
+
+func (b *Build) newestCover() catalog.Asset { return b.Item.Assets[yearly("cover", b.Newest().Year)] }
 
 // Observed lists the areas on the maps, oldest first.
 func (b *Build) Observed() []metrics.Areas { return b.underTrend("") }

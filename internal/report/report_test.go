@@ -1,0 +1,145 @@
+package report_test
+
+import (
+	"bytes"
+	"encoding/base64"
+	"fmt"
+	"image/color"
+	"image/gif"
+	"image/png"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/paulmach/orb/geojson"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/landcast-maps/landcast/internal/build"
+	"github.com/landcast-maps/landcast/internal/raster/rastertest"
+	"github.com/landcast-maps/landcast/internal/sample"
+)
+
+// published builds a region, and returns a reader of its assets.
+func published(t *testing.T, path string, models ...string) func(id string) string {
+	t.Helper()
+	result, err := build.Run(t.Context(), path, build.Options{Out: t.TempDir(), Models: models})
+	require.NoError(t, err)
+	return func(id string) string {
+		content, err := os.ReadFile(filepath.Join(result.Folder, result.Item.Assets[id].Href))
+		require.NoError(t, err)
+		return string(content)
+	}
+}
+
+// words returns a page's text, with single spaces for its tags.
+func words(page string) string {
+	return strings.Join(strings.Fields(regexp.MustCompile(`(?s)<style>.*?</style>|<[^>]*>`).ReplaceAllString(page, " ")), " ")
+}
+
+// retreatingForest writes a region of 100 × 50 cells whose forest loses ten columns, or 45 ha, each decade.
+func retreatingForest(t *testing.T, settings string, zones ...*geojson.Feature) string {
+	t.Helper()
+	folder := t.TempDir()
+	for i := range 3 {
+		cells := rastertest.Cells(100, 50, func(x, _ int) uint8 { return uint8(1 + x/(80-10*i)) })
+		rastertest.Write(t, filepath.Join(folder, fmt.Sprint(i, ".tif")), rastertest.TIFF{Width: 100}, cells)
+	}
+	rastertest.GeoJSON(t, filepath.Join(folder, "zones.geojson"), rastertest.CRS, zones...)
+	return rastertest.Text(t, filepath.Join(folder, "region.toml"), settings)
+}
+
+const threeMaps = `
+	maps = { 2000 = "0.tif", 2010 = "1.tif", 2020 = "2.tif" }
+	zones = { path = "zones.geojson", field = "name" }`
+
+func TestSampleHasEverySectionAndNeedsNoOtherFile(t *testing.T) {
+	path, err := sample.Generate(256, 1).Write(t.TempDir())
+	require.NoError(t, err)
+	page := published(t, path)("report")
+	for _, heading := range []string{
+		"synthetic", "Summary", "Zones with most land at High risk", "Land cover 2000", "Forecast 2035", "Areas over time", "What becomes what",
+		"A new park", "difference from the trend", "TOC curve", "What the ranking leans on", "The land budget", "Sprawl indicators",
+		"Reliability", "hits and misses", "Confusion matrix", "Audit of the mapped change", "Methods and sources",
+	} {
+		assert.True(t, strings.Contains(words(page), heading), heading)
+	}
+	assert.Empty(t, regexp.MustCompile(`NaN|\bInf\b|ZgotmplZ|%!|<script|&lt;nil`).FindString(regexp.MustCompile(`base64,[^"]*`).ReplaceAllString(page, "")))
+	for _, link := range regexp.MustCompile(`(?:src=|href=|url\()"([^"]{1,20})`).FindAllStringSubmatch(page, -1) {
+		if target, ok := strings.CutPrefix(link[1], "#"); ok {
+			assert.True(t, strings.Contains(page, `id="`+target+`"`), target)
+		} else {
+			assert.Regexp(t, "^data:", link[1])
+		}
+	}
+}
+
+func TestFiguresAndMapsAreThoseOfTheInputs(t *testing.T) {
+	asset := published(t, retreatingForest(t, threeMaps+`
+		classes = { forest = { codes = [1], color = "#004400" }, fields = { codes = [2], color = "#ffcc00" } }`,
+		rastertest.Box(0, 0, 30, 50, geojson.Properties{"name": "Far"}), rastertest.Box(30, 0, 100, 50, geojson.Properties{"name": "Near"}),
+	), "markov")
+	page := asset("report")
+	assert.Contains(t, words(page), "From 2000 to 2020, Forest lost most (90 ha) and Fields gained most (90 ha).")
+	assert.Contains(t, words(page), "Mapped, 2010 to 2020 Forest Fields Forest 270 45 Fields 135")
+	assert.Contains(t, words(page), "Largest gain Near Forest −")
+
+	encoded := regexp.MustCompile(`base64,([^"]*)"[^>]*alt="Map: Land cover 2020"`).FindStringSubmatch(strings.ReplaceAll(page, "&#43;", "+"))
+	picture, err := png.Decode(base64.NewDecoder(base64.StdEncoding, strings.NewReader(encoded[1])))
+	require.NoError(t, err)
+	size := picture.Bounds().Size()
+	assert.InEpsilon(t, size.X, 2*size.Y, 0.01)
+	assert.Equal(t, color.NRGBA{0, 0x44, 0, 0xff}, color.NRGBAModel.Convert(picture.At(size.X*60/100-2, 5)))
+	assert.Equal(t, color.NRGBA{0xff, 0xcc, 0, 0xff}, color.NRGBAModel.Convert(picture.At(size.X*60/100+1, 5)))
+
+	film, err := gif.DecodeAll(strings.NewReader(asset("animation")))
+	require.NoError(t, err)
+	require.Len(t, film.Image, 4)
+	forest := func(frame int) float64 {
+		return float64(bytes.Count(film.Image[frame].Pix, []byte{uint8(film.Image[frame].Palette.Index(color.RGBA{0, 0x44, 0, 0xff}))}))
+	}
+	assert.InDelta(t, 60.0/80, forest(2)/forest(0), 0.01)
+	assert.Less(t, forest(3), forest(2))
+}
+
+func TestHostileNamesStayText(t *testing.T) {
+	const hostile = `=1+1</style></title><script>alert("x")</script>`
+	asset := published(t, retreatingForest(t, threeMaps+strings.ReplaceAll(`
+		title = 'NAME'
+		attribution = 'NAME'
+		classes = { forest = { codes = [1], title = 'NAME' }, fields = { codes = [2], title = '" onclick="x' } }
+		hazards.clearing = { from = ["forest"], to = ["fields"], title = 'NAME', waive = 'NAME' }
+		scenarios.slow = { title = 'NAME', rates = [{ from = "forest", to = "fields", times = 0.5 }] }`, "NAME", hostile),
+		rastertest.Box(0, 0, 100, 50, geojson.Properties{"name": hostile}),
+	))
+	page := asset("report")
+	assert.Empty(t, regexp.MustCompile(`<script|" onclick`).FindString(page))
+	assert.Greater(t, strings.Count(page, "&lt;script&gt;"), 10)
+	assert.Contains(t, asset("areas"), "\n\"'=1+1")
+}
+
+func TestOneMapGivesAReportThatSaysWhyThereIsNoForecast(t *testing.T) {
+	text := words(published(t, retreatingForest(t, `maps = { 2000 = "0.tif" }`))("report"))
+	assert.Contains(t, text, "Land cover 2000")
+	assert.Contains(t, text, "There is no forecast")
+	assert.NotContains(t, text, "forecast to")
+}
+
+func TestManyClassesAndZonesStayOnAFewPages(t *testing.T) {
+	var zones []*geojson.Feature
+	for i := range 2000 {
+		x, y := float64(i%50*2), float64(i/50)
+		zones = append(zones, rastertest.Box(x, y, x+2, y+1, geojson.Properties{"name": fmt.Sprint("Ward ", i)}))
+	}
+	path := retreatingForest(t, strings.Replace(threeMaps, `2000 = "0.tif", `, "", 1), zones...)
+	for i := 1; i <= 2; i++ {
+		cells := rastertest.Cells(100, 50, func(x, y int) uint8 { return uint8(1 + (x+i*(y%2))/2%40) })
+		rastertest.Write(t, filepath.Join(filepath.Dir(path), fmt.Sprint(i, ".tif")), rastertest.TIFF{Width: 100}, cells)
+	}
+	page := published(t, path, "markov")("report")
+	assert.Contains(t, words(page), "(10 of 2,000)")
+	assert.Contains(t, words(page), "off the diagonal: 28.")
+	assert.Less(t, len(page), 300_000)
+}
