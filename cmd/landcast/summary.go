@@ -16,7 +16,7 @@ func summarise(command *cobra.Command, result *build.Result) {
 		state = "is up to date in"
 	}
 	command.Printf("\n%s %s %s\n", result.Item.Properties.Title, state, result.Folder)
-	findings := report.Findings(result.Metrics)
+	findings := (&report.Build{Metrics: result.Metrics}).Findings()
 	if audit := result.Metrics.Audit; audit != nil && len(audit.Findings) > 0 {
 		findings = append(findings, report.Finding{Topic: "Audit", Text: audit.Findings[0]})
 	}

@@ -3,6 +3,7 @@ package report
 import (
 	"html/template"
 	"image/color"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -154,5 +155,23 @@ func reliabilityChart(fold *metrics.Fold) (template.HTML, error) {
 	curve(fold.Models[metrics.SpaceTimeGP].Reliability, blue)
 	top := max(c.X.Max, c.Y.Max, 0.01)
 	c.line(plotter.XYs{{}, {X: top, Y: top}}, muted, 0.7, dashed...)
+	for _, axis := range []*plot.Axis{&c.X, &c.Y} {
+		axis.Scale, axis.Tick.Marker = rootScale{}, rootScale{}
+	}
 	return c.svg(280, 230)
+}
+
+// rootScale spreads out small chances, which most land has.
+type rootScale struct{}
+
+func (rootScale) Normalize(_, high, x float64) float64 { return math.Sqrt(x / high) }
+
+func (rootScale) Ticks(_, high float64) []plot.Tick {
+	ticks := []plot.Tick{{Label: percent(0)}}
+	for _, chance := range []float64{0.001, 0.005, 0.02, 0.05, 0.1, 0.25, 0.5, 1} {
+		if chance <= high && chance > high/30 {
+			ticks = append(ticks, plot.Tick{Value: chance, Label: percent(chance)})
+		}
+	}
+	return ticks
 }

@@ -13,10 +13,7 @@ import (
 // Finding is one point of the summary, in plain words.
 type Finding struct{ Topic, Text string }
 
-// Findings sums up a build: what happened, what is forecast, and how far that can be trusted.
-func Findings(m *metrics.Metrics) []Finding { return (&Build{Metrics: m}).Findings() }
-
-// Findings is as the function.
+// Findings sums up what happened, what is forecast, and how far that can be trusted. It needs only the metrics.
 func (b *Build) Findings() []Finding {
 	findings := []Finding{
 		{"So far", b.past()}, {"Forecast", b.outlook()}, {"Trust", b.trust()}, {"Risk", b.risk()}, {"Building", b.building()},
@@ -146,8 +143,12 @@ func (b *Build) building() string {
 	if budget == nil {
 		return ""
 	}
-	return fmt.Sprintf("About %s ha more will be built on by %d, and probably from %s to %s ha.",
-		number(budget.Region.Central), budget.Year, number(budget.Region.Low), number(budget.Region.High))
+	record := "That range is not backtested."
+	if tests := b.Sprawl.RegionRanges; tests.Ranges > 0 {
+		record = fmt.Sprintf("Such a range held in %d of %d blind tests.", tests.Held, tests.Ranges)
+	}
+	return fmt.Sprintf("Expect %s ha of new building by %d, or from %s to %s ha. %s",
+		number(budget.Region.Central), budget.Year, number(budget.Region.Low), number(budget.Region.High), record)
 }
 
 // Effect returns what a scenario does by the furthest year according to the chosen model, or nil.

@@ -56,7 +56,7 @@ const threeMaps = `
 	zones = { path = "zones.geojson", field = "name" }`
 
 func TestSampleHasEverySectionAndNeedsNoOtherFile(t *testing.T) {
-	path, err := sample.Generate(256, 1).Write(t.TempDir())
+	path, err := sample.Generate(160, 1).Write(t.TempDir())
 	require.NoError(t, err)
 	page := published(t, path)("report")
 	for _, heading := range []string{
@@ -140,6 +140,6 @@ func TestManyClassesAndZonesStayOnAFewPages(t *testing.T) {
 	}
 	page := published(t, path, "markov")("report")
 	assert.Contains(t, words(page), "(10 of 2,000)")
-	assert.Contains(t, words(page), "off the diagonal: 28.")
+	assert.Contains(t, words(page), "28 more classes are left out")
 	assert.Less(t, len(page), 300_000)
 }

@@ -16,7 +16,7 @@ import (
 // The sizes, in cells a side, that an island may have.
 const (
 	MinSize     = 64
-	DefaultSize = 768
+	DefaultSize = 576
 	MaxSize     = 20_000
 )
 

@@ -60,7 +60,7 @@ func (s *Island) limit(bearing float64) float64 {
 }
 
 // grain is the number of cells that hills and woods are sized by. A larger island has more of them, not larger ones.
-func (s *Island) grain() float64 { return min(float64(s.size), DefaultSize) }
+func (s *Island) grain() float64 { return min(float64(s.size), 768) }
 
 // height is the elevation in metres before rivers cut their valleys, and negative at sea.
 func (s *Island) height(p orb.Point) float64 {
