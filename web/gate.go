@@ -38,21 +38,15 @@ func gated(route string, next http.Handler) http.Handler {
 	case "point":
 		slots = readingSlots()
 	}
-	return newGate(slots).guard(func(w http.ResponseWriter, r *http.Request) error {
-		next.ServeHTTP(w, r)
-		return nil
-	})
-}
-
-// guard returns an endpoint that answers in its turn.
-func (g *gate) guard(next endpoint) endpoint {
-	return func(w http.ResponseWriter, r *http.Request) error {
+	g := newGate(slots)
+	return endpoint(func(w http.ResponseWriter, r *http.Request) error {
 		if err := g.enter(r.Context()); err != nil {
 			return err
 		}
 		defer g.leave()
-		return next(w, r)
-	}
+		next.ServeHTTP(w, r)
+		return nil
+	})
 }
 
 // enter waits for a turn, or refuses if the queue is full or too slow.

@@ -38,7 +38,7 @@ func (root ogcRoot) link(rel, path string) ogcLink {
 
 func (s *Server) routeOGC(router *mux.Router) {
 	handle := func(path string, answer func(ogcRoot, *http.Request) (ogcObject, error)) {
-		router.Handle("/ogc"+path, s.listing.guard(func(w http.ResponseWriter, r *http.Request) error {
+		router.Handle("/ogc"+path, endpoint(func(w http.ResponseWriter, r *http.Request) error {
 			document, err := answer(ogcRoot(s.base(r)+"/ogc"), r)
 			if err != nil {
 				return err

@@ -37,16 +37,14 @@ type Options struct {
 
 // Server answers for the regions of a library.
 type Server struct {
-	library  *catalog.Library
-	options  Options
-	router   *mux.Router
-	origin   []string
-	renderer *tiles.Renderer
-	looks    *looks
-	tiles    *cache.Shared
-	drawing  *gate
-	// listing is for the documents that list every layer, which are megabytes long with many regions.
-	listing   *gate
+	library   *catalog.Library
+	options   Options
+	router    *mux.Router
+	origin    []string
+	renderer  *tiles.Renderer
+	looks     *looks
+	tiles     *cache.Shared
+	drawing   *gate
 	durations *prometheus.HistogramVec
 	draining  atomic.Bool
 }
@@ -58,7 +56,7 @@ func New(library *catalog.Library, options Options) *Server {
 		// No path reaches a file system, and the redirect to a cleaned one would lose a proxy's prefix.
 		router:   mux.NewRouter().SkipClean(true),
 		renderer: tiles.NewRenderer(cmp.Or(options.BlockBytes, DefaultBlockBytes)), looks: newLooks(),
-		drawing: newGate(readingSlots()), listing: newGate(2), durations: newDurations(),
+		drawing: newGate(readingSlots()), durations: newDurations(),
 	}
 	s.tiles = cache.NewShared(options.CacheBytes, options.Cluster, s.drawInTurn)
 	s.routeTiles(s.router)

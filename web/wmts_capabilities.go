@@ -53,10 +53,6 @@ type wmtsLayer struct {
 type wmtsStyle struct{ ID, Title string }
 
 func (s *Server) wmtsCapabilities(w http.ResponseWriter, r *http.Request) error {
-	return s.listing.guard(s.writeCapabilities)(w, r)
-}
-
-func (s *Server) writeCapabilities(w http.ResponseWriter, r *http.Request) error {
 	parameters := wmtsParameters(r)
 	if accepted := parameters.Get("acceptversions"); accepted != "" && !slices.Contains(strings.Split(accepted, ","), wmtsVersion) {
 		return badParameter("VersionNegotiationFailed", "", "the only version is %s", wmtsVersion)
