@@ -36,7 +36,8 @@ func along(stops []uint32, position float64) color.NRGBA {
 }
 
 // rampSteps is how many colours a ramp is drawn in. Neighbouring steps differ by about the least that the eye can tell.
-const rampSteps = 64
+// Thirds, quarters and fifths of a ramp all fall between two steps.
+const rampSteps = 60
 
 // leastProbability is where the log scale of a probability starts.
 const leastProbability = 0.001
@@ -54,9 +55,8 @@ func (s *Style) byRamp(layer Layer, options url.Values) error {
 	}
 	s.rise(math.Inf(-1), 1)
 	for i := range rampSteps {
-		lowest := scale.value(float64(i) / rampSteps)
-		s.add(Entry{Value: lowest}, along(stops, float64(i)/(rampSteps-1)))
-		s.rise(lowest, i+1)
+		s.add(Entry{Value: scale.value(float64(i) / rampSteps)}, along(stops, float64(i)/(rampSteps-1)))
+		s.rise(scale.value((float64(i)-rounding)/rampSteps), i+1)
 	}
 	s.Label = layer.Kind.format
 	for _, at := range scale.ticks() {

@@ -125,7 +125,7 @@ func (s *Style) byClasses(classes []Class) error {
 	return nil
 }
 
-// rounding is the share by which a value may fall short of a cut, as a scaled integer or a 32-bit float can.
+// rounding is the share of a cut, or of a step, by which a value may fall short of it, as a scaled integer can.
 const rounding = 1e-7
 
 func (s *Style) byLevels(kind Kind, text string) error {

@@ -29,7 +29,7 @@ func TestTilesFollowTheirStyleOptions(t *testing.T) {
 		}
 		assert.Equal(t, columns, c.colours(address), address)
 	}
-	assert.Len(t, c.colours(hazard+".png?style=ramp"), 64)
+	assert.Len(t, c.colours(hazard+".png?style=ramp"), 60)
 }
 
 func TestATileOutsideTheDataIsTransparent(t *testing.T) {
