@@ -89,7 +89,7 @@ func TestStatsAreHectaresByClassLevelOrBand(t *testing.T) {
 		"cover&classes=town":             {"forest": 128, "town": 64},
 		"hazard-loss.plan":               {"high": 2, "elevated": 10, "moderate": 10, "lower": 170},
 		"hazard-loss.plan&cuts=90,50,40": {"high": 12, "elevated": 80, "moderate": 20, "lower": 80},
-		"hazard-loss.plan&style=ramp":    {"under 20": 40, "20 to 40": 40, "40 to 60": 40, "60 to 80": 40, "80 or more": 32},
+		"hazard-loss.plan&style=ramp":    {"under 25": 50, "25 to 50": 50, "50 to 75": 50, "75 or more": 42},
 	} {
 		got := decoded[measured](t, c.post(valleyAPI+"/stats?layer="+query, westToColumn192))
 		assert.InEpsilon(t, 192*256*cellHectares, got.Hectares, 1e-5)

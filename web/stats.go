@@ -16,7 +16,7 @@ import (
 const (
 	maxGeoJSONBytes = 8 << 20
 	// rampBands is how many classes the steps of a ramp are reported in.
-	rampBands = 5
+	rampBands = 4
 )
 
 type statistics struct {

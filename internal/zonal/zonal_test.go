@@ -52,6 +52,7 @@ func quadrangle(degreesWide, south, north float64) float64 {
 }
 
 func TestHectaresAreTrueOnEveryKindOfGrid(t *testing.T) {
+	const degree = 111319.4908
 	for name, c := range map[string]struct {
 		crs       string
 		transform [6]float64
@@ -59,7 +60,7 @@ func TestHectaresAreTrueOnEveryKindOfGrid(t *testing.T) {
 	}{
 		"degrees":     {"EPSG:4326", [6]float64{9.5, 0.004, 0, 61.5, 0, -0.004}, []orb.Polygon{box(10, 60, 11, 61)}},
 		"south first": {"EPSG:4326", [6]float64{9.5, 0.004, 0, 59.5, 0, 0.004}, []orb.Polygon{box(10, 60, 11, 61)}},
-		"Mercator":    {"EPSG:3857", [6]float64{1.05e6, 500, 0, 8.66e6, 0, -500}, []orb.Polygon{box(10, 60, 11, 61)}},
+		"Mercator":    {"EPSG:3857", [6]float64{9.5 * degree, 0.004 * degree, 0, 8.66e6, 0, -0.004 * degree}, []orb.Polygon{box(10, 60, 11, 61)}},
 		"UTM":         {"EPSG:32632", [6]float64{520e3, 250, 0, 6780e3, 0, -250}, []orb.Polygon{box(10, 60, 11, 61)}},
 		"split at 180": {"EPSG:32660", [6]float64{600e3, 250, 0, 6785e3, 0, -250},
 			[]orb.Polygon{box(179.5, 60, 180, 61), box(-180, 60, -179.5, 61)}},

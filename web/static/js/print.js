@@ -5,7 +5,7 @@ import { map } from "./map.js";
 import { attribution, region } from "./region.js";
 import { address, state } from "./state.js";
 
-const PAPER = { width: 700, height: 520 };
+const PAPER = { width: 700, height: 480 };
 const MAX_PRINTED_URL = 400;
 
 export function startPrint() {

@@ -64,9 +64,10 @@ const map = new ol.Map({
  */
 function snippet(title, hint, text) {
   const code = h("pre", {}, text);
+  const outcome = h("span", { role: "status" });
   const action = button("Copy", async () => {
     getSelection()?.selectAllChildren(code);
-    action.textContent = (await copy(text)) ? "Copied" : "Press Ctrl+C";
+    outcome.textContent = (await copy(text)) ? "Copied" : "Press Ctrl+C";
   }, { "aria-label": `Copy ${title}` });
-  return h("div", { class: "snippet" }, h("p", {}, h("b", {}, title), hint && h("span", { class: "note" }, hint), action), code);
+  return h("div", { class: "snippet" }, h("p", {}, h("b", {}, title), hint && h("span", { class: "note" }, hint), outcome, action), code);
 }

@@ -1,0 +1,136 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { api, assertAccessible, assertNear, download, HOSTILE, open, rows, settled } from "./site.js";
+
+const HAZARD = "hazard-built-up-growth";
+
+async function zone(name) {
+  return (await api("/assets/zones.geojson")).features.find(({ properties }) => properties.name === name);
+}
+
+/** Checks the Area tab against the API's measure of a shape. */
+async function assertMeasures(page, shape, tolerance) {
+  const [table, risk, cover] = [await rows(page), await api(`/stats?layer=${HAZARD}`, shape), await api("/stats?layer=cover-2025", shape)];
+  assert.ok(risk.classes[0].hectares > 5);
+  table.find(([name]) => name === "Built-up growth risk").slice(1).forEach((hectares, i) => assertNear(hectares, risk.classes[i].hectares, tolerance));
+  assertNear(table.find(([name]) => name === "Town")[1], cover.classes.find(({ name }) => name === "town").hectares, tolerance);
+  assert.match(await page.locator(".chart").getAttribute("aria-label"), /^Town\. 2000: .* 2035: [\d,.]+ ha \(range [\d,.]+ to [\d,.]+\)$/);
+}
+
+test("the zones are ranked, sorted and saved as CSV", async (t) => {
+  const page = await open(t);
+  const ranked = await rows(page);
+  assert.deepEqual(ranked, ranked.toSorted((a, b) => b[1] - a[1]));
+  assertNear(ranked.find(([name]) => name === HOSTILE)[1], (await api(`/stats?layer=${HAZARD}`, await zone(HOSTILE))).classes[0].hectares, 1.5);
+
+  await page.getByRole("button", { name: "Zone", exact: true }).click();
+  const names = (await rows(page)).map(([name]) => name);
+  assert.deepEqual(names, ranked.map(([name]) => name).sort());
+  const { name, bytes } = await download(page, () => page.getByLabel("Download as CSV").click());
+  const lines = bytes.toString().trim().split("\r\n");
+  assert.equal(name, `sample-${HAZARD}-zones.csv`);
+  assert.equal(lines.length, names.length + 1);
+  assert.ok(lines[1].startsWith(`"'=<img src=x onerror=""console.error(1)"">&amp;",`), lines[1]);
+});
+
+test("the table follows the layer on the map", async (t) => {
+  const { areas, classes, scenarios } = await api("/assets/metrics.json");
+  const [{ id }, town] = [await zone(HOSTILE), classes.findIndex(({ name }) => name === "town")];
+  const own = async (layer) => (await rows(await open(t, `layer=${layer}`))).find(([name]) => name === HOSTILE);
+  const townIn = (year, model) => areas.find((a) => a.year === year && a.model === model && !a.scenario).by_zone[id][town];
+  assertNear((await own("markov-2030"))[1], townIn(2030, "markov") - townIn(2025), 0.5);
+  const balances = scenarios[0].effects.find(({ model, year }) => model === "markov" && year === 2035).by_zone[id];
+  assertNear((await own("markov-2035-difference.conservation"))[1], balances.reduce((total, { saved }) => total + saved, 0), 0.5);
+});
+
+test("a picked zone shows hectares and a chart with ranges", async (t) => {
+  const page = await open(t, "tab=area");
+  await page.getByLabel("Zone", { exact: true }).selectOption(HOSTILE);
+  await assertMeasures(page, await zone(HOSTILE), 1.5);
+  await page.locator("#panel").getByRole("button", { name: "Forest" }).click();
+  await page.getByRole("heading", { name: "Forest over time" }).waitFor();
+  await assertAccessible(page);
+});
+
+test("an area can be drawn", async (t) => {
+  const page = await open(t, "tab=area");
+  await page.getByRole("button", { name: "Draw an area" }).click();
+  for (const [x, y] of [[150, 150], [600, 150], [600, 620]]) await page.locator("#map").click({ position: { x, y } });
+  await assertAccessible(page);
+  await page.locator("#map").dblclick({ position: { x: 150, y: 620 } });
+  await page.waitForURL(/area=/);
+  const ring = new URLSearchParams(new URL(page.url()).hash).get("area").split("/").map((corner) => corner.split(",").map(Number));
+  assert.equal(ring.length, 5);
+  await assertMeasures(page, { type: "Polygon", coordinates: [ring] }, 0.5);
+});
+
+test("a GeoJSON file can be dropped, and a bad one is explained", async (t) => {
+  const page = await open(t, "", { expected: /status of 400/ });
+  const shape = await zone(HOSTILE);
+  const dataTransfer = await page.evaluateHandle((text) => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([text], "ward.geojson"));
+    return transfer;
+  }, JSON.stringify({ type: "FeatureCollection", features: [shape] }));
+  await page.locator("#map").dispatchEvent("drop", { dataTransfer });
+  await page.getByRole("heading", { name: "Your area" }).waitFor();
+  await assertMeasures(page, shape, 0.5);
+
+  const choose = (ring) => page.locator("[type=file]").setInputFiles({
+    name: "ward.geojson", mimeType: "application/geo+json", buffer: Buffer.from(JSON.stringify({ type: "Polygon", coordinates: [ring] })),
+  });
+  await choose([[411510, 8388480], [411610, 8388480], [411510, 8388380]]);
+  await page.getByText(/ward\.geojson: .*projected/).waitFor();
+  await choose([[10, 50], [11, 50], [11, 51]]);
+  await page.getByText("Your area holds no mapped land").waitFor();
+});
+
+test("a click tells a place's history, forecast, risk and reason", async (t) => {
+  const page = await open(t);
+  const position = await page.locator(".leaflet-left-pane img").evaluateAll((tiles) => {
+    // The middle of a run of the darkest colour, which is High.
+    for (const tile of tiles) {
+      const pen = new OffscreenCanvas(256, 256).getContext("2d");
+      pen.drawImage(tile, 0, 0);
+      const { data } = pen.getImageData(0, 0, 256, 256);
+      const isHigh = (i) => data[4 * i + 3] > 0 && data[4 * i + 1] < 50;
+      const at = [...Array(256 * 256).keys()].find((i) => [-514, -510, 0, 510, 514].every((step) => isHigh(i + step)));
+      const { x, y, width } = tile.getBoundingClientRect();
+      if (at) return [x + ((at % 256) + 0.5) * (width / 256), y + (Math.floor(at / 256) + 0.5) * (width / 256)];
+    }
+  });
+  await page.mouse.click(...position);
+  await page.waitForURL(/place=/);
+  await settled(page);
+  const [lon, lat] = new URLSearchParams(new URL(page.url()).hash).get("place").split(",");
+  const readings = await api(`/point?lon=${lon}&lat=${lat}`);
+  assert.match(await page.locator(".risk").first().innerText(), new RegExp(`High[^]*Main reason: ${readings["reason-built-up-growth"].label}`));
+  const years = await page.locator(".years").first().locator("tbody tr").allInnerTexts();
+  assert.equal(years.length, 8);
+  assert.ok(years[0].includes(readings["cover-2000"].label));
+  assert.ok(years[7].includes(readings["forecast-2035"].label));
+  assertNear(parseFloat(years[7].split("\t").at(-1)), readings["forecast-2035-uncertainty"].value, 0.006);
+  await assertAccessible(page);
+});
+
+test("two thousand zones are paged, searched and all saved", async (t) => {
+  const count = 2000;
+  const repeat = (list) => Array.from({ length: count }, (_, i) => list[i % list.length]);
+  const swell = (page, file, change) => page.route(`**/assets/${file}`, async (route) => route.fulfill({ json: change(await api(`/assets/${file}`)) }));
+  const square = (i) => [[0, 0], [1, 0], [1, 1], [0, 0]].map(([x, y]) => [(x + (i % 50)) / 100, (y + Math.floor(i / 50)) / 100]);
+  const page = await open(t, "", {
+    prepare: (fresh) => Promise.all([
+      swell(fresh, "zones.geojson", ({ features }) => ({
+        features: repeat(features).map((feature, id) => ({ ...feature, id, properties: { name: `Ward ${id}` }, geometry: { type: "Polygon", coordinates: [square(id)] } })),
+      })),
+      swell(fresh, `zones-${HAZARD}.json`, repeat),
+      swell(fresh, "metrics.json", (metrics) => ({ ...metrics, areas: metrics.areas.map((areas) => ({ ...areas, by_zone: repeat(areas.by_zone) })) })),
+    ]),
+  });
+  assert.equal((await rows(page)).length, 50);
+  await page.getByLabel("Find a zone").fill("ward 199");
+  assert.equal((await rows(page)).length, 11);
+  const { bytes } = await download(page, () => page.getByLabel("Download as CSV").click());
+  assert.equal(bytes.toString().trim().split("\r\n").length, count + 1);
+});

@@ -1,0 +1,5 @@
+// One process runs all of these, so that the island is built once.
+
+import "./map.js";
+import "./figures.js";
+import "./reach.js";

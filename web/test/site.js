@@ -1,0 +1,133 @@
+// Serves a small island with hostile names behind a proxy that adds a path prefix, and opens it in Chromium.
+
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createServer, request } from "node:http";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, before } from "node:test";
+import { fileURLToPath } from "node:url";
+
+import axe from "axe-core";
+import { chromium } from "playwright-core";
+
+const LANDCAST = fileURLToPath(new URL("../../bin/landcast", import.meta.url));
+const PREFIX = "/county/maps";
+
+export const HOSTILE = '=<img src=x onerror="console.error(1)">&amp;';
+export const PHONE = { width: 375, height: 740 };
+export const site = { url: "", folder: mkdtempSync(join(tmpdir(), "landcast-")) };
+
+let browser, server, proxy;
+
+function edit(name, change) {
+  const path = join(site.folder, name);
+  writeFileSync(path, change(readFileSync(path, "utf8")));
+}
+
+function buildIsland() {
+  execFileSync(LANDCAST, ["demo", "--generate-only", "--size", "320", "--folder", site.folder], { stdio: "pipe" });
+  edit("region.toml", (text) => text.replace(/(title|attribution) = "(Sample Island|Synthetic data|Pasture|A road)[^"]*"/g, (_, key) => `${key} = '${HOSTILE}'`));
+  edit("districts.geojson", (text) => text.replace('"Harbourside"', () => JSON.stringify(HOSTILE)));
+  execFileSync(LANDCAST, ["build", "region.toml", "--out", "out"], { cwd: site.folder, stdio: "pipe" });
+}
+
+async function serve() {
+  server = spawn(LANDCAST, ["serve", "out", "cover-2000.tif", "elevation.tif", "--addr", "127.0.0.1:0"], { cwd: site.folder });
+  const [port] = await new Promise((resolve, reject) => {
+    for (const stream of [server.stdout, server.stderr]) stream.on("data", (text) => /127\.0\.0\.1:\d+/.test(text) && resolve(/(?<=127\.0\.0\.1:)\d+/.exec(text)));
+    server.on("exit", () => reject(new Error("landcast serve has ended")));
+  });
+  proxy = createServer((incoming, outgoing) => {
+    const { url, method, headers } = incoming;
+    if (!url.startsWith(`${PREFIX}/`)) return outgoing.writeHead(404).end();
+    const onward = request({ host: "127.0.0.1", port, path: url.slice(PREFIX.length), method, headers }, (answer) => answer.pipe(outgoing.writeHead(answer.statusCode, answer.headers)));
+    incoming.pipe(onward.on("error", () => outgoing.destroy()));
+  });
+  await once(proxy.listen(0, "127.0.0.1"), "listening");
+  site.url = `http://127.0.0.1:${proxy.address().port}${PREFIX}/`;
+}
+
+before(async () => {
+  buildIsland();
+  await serve();
+  const executablePath = process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
+  browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic", "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"] });
+});
+
+after(async () => {
+  await browser?.close();
+  proxy?.close();
+  server?.kill();
+  rmSync(site.folder, { recursive: true });
+});
+
+/** Waits until nothing on the page is loading. */
+export const settled = (page) => page.locator("[aria-busy], .loading").first().waitFor({ state: "detached" });
+
+/**
+ * Opens a view. The test fails if the page logs an error that it does not expect, or asks for anything beyond the site.
+ * prepare may stand in for parts of the server.
+ */
+export async function open(t, view = "", { viewport = { width: 1360, height: 860 }, expected = /^$/, prepare } = {}) {
+  const context = await browser.newContext({ viewport, reducedMotion: "reduce", permissions: ["clipboard-read", "clipboard-write"] });
+  context.setDefaultTimeout(60_000);
+  const page = await context.newPage();
+  const faults = [];
+  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+  page.on("pageerror", (error) => faults.push(error.stack));
+  page.on("request", (asked) => asked.url().replace(/^blob:.*/, site.url).startsWith(site.url) || faults.push(asked.url()));
+  t.after(async () => {
+    await context.close();
+    assert.deepEqual(faults.filter((fault) => !expected.test(fault)), []);
+  });
+  await prepare?.(page);
+  await page.goto(view.startsWith("http") ? view : `${site.url}#region=sample&${view}`);
+  await settled(page);
+  return page;
+}
+
+export async function api(path, body) {
+  const answer = await fetch(`${site.url}api/regions/sample${path}`, body && { method: "POST", body: JSON.stringify(body) });
+  assert.equal(answer.status, 200);
+  return answer.json();
+}
+
+export async function assertAccessible(page) {
+  await settled(page);
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() => window.axe.run());
+  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+  assert.deepEqual(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)), []);
+}
+
+/** Counts the pixels of each colour in the tiles of a pane. */
+export async function colours(page, pane = "left") {
+  await settled(page);
+  return page.locator(`.leaflet-${pane}-pane img`).evaluateAll((tiles) => {
+    const counts = {};
+    for (const tile of tiles) {
+      const pen = new OffscreenCanvas(256, 256).getContext("2d");
+      pen.drawImage(tile, 0, 0);
+      for (const pixel of new Uint32Array(pen.getImageData(0, 0, 256, 256).data.buffer)) if (pixel) counts[pixel] = (counts[pixel] ?? 0) + 1;
+    }
+    const hex = (pixel) => `#${[0, 8, 16].map((shift) => ((pixel >> shift) & 255).toString(16).padStart(2, "0")).join("")}`;
+    return Object.fromEntries(Object.entries(counts).map(([pixel, count]) => [hex(pixel), count]));
+  });
+}
+
+/** The rows of the open tab's tables, as a name and then numbers. */
+export async function rows(page) {
+  await settled(page);
+  const texts = await page.locator("#panel tbody tr").evaluateAll((all) => all.map((row) => [...row.cells].map((cell) => cell.textContent)));
+  return texts.map(([name, ...cells]) => [name, ...cells.map((cell) => parseFloat(cell.replace("−", "-").replaceAll(",", "")))]);
+}
+
+export async function download(page, click) {
+  const [file] = await Promise.all([page.waitForEvent("download"), click()]);
+  return { name: file.suggestedFilename(), bytes: readFileSync(await file.path()) };
+}
+
+export const assertNear = (got, want, tolerance) => assert.ok(Math.abs(got - want) <= tolerance, `${got} is not within ${tolerance} of ${want}`);
