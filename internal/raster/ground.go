@@ -14,6 +14,10 @@ type cellSize struct{ width, height, hectares float64 }
 
 // Ground measures the grid on the WGS 84 ellipsoid, at a lattice of cells between which sizes vary smoothly.
 func (g Grid) Ground() (models.Grid, error) {
+	// Formats keep a grid's place to different numbers of digits, and the same map must give the same forecast in each.
+	for i, term := range g.Transform {
+		g.Transform[i] = float64(float32(term))
+	}
 	across, down := min(g.Width, 16)+1, min(g.Height, 256)+1
 	sizes, err := g.measure(across, down)
 	if err != nil {

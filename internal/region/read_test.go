@@ -78,6 +78,7 @@ func TestMistakesNameTheirLineAndTheWayOut(t *testing.T) {
 		"name = '../up'" + twoMaps:                                          `cannot be the id in URLs`,
 		"fill_gaps = 'next'" + twoMaps:                                      `:1: fill_gaps:`,
 		"legend = 'corrine'" + twoMaps:                                      `Did you mean "corine"?`,
+		twoMaps + "[hazards]\nh = { from = '1', to = '9' }":                 `:6: hazards.h`,
 		"maps = ['a.tif']":                                                  `maps: must be a table`,
 		"":                                                                  `there is no map`,
 		twoMaps + "[drivers]\nd = { path = 'a.tif', kind = 'categorical' }": `:6: drivers.d: "categorical" is not a kind`,

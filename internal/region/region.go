@@ -48,7 +48,8 @@ func (s *Spec) Load() (*Region, error) {
 	err := errors.Join(mapsErr, r.clip(), r.loadZones())
 	loading.Wait()
 	if r.History.Drivers = append(drivers, r.History.Drivers...); len(r.History.Maps) > 0 {
-		err = errors.Join(err, r.loadScenarios())
+		_, hazardsErr := r.HazardGroups()
+		err = errors.Join(err, hazardsErr, r.loadScenarios())
 	}
 	if err = gather(err, driversErr); err != nil {
 		return nil, errors.Join(err, r.Close())
