@@ -82,7 +82,7 @@ func (j *job) writeCSV(id, title string, rows [][]any) error {
 func csvField(value any) string {
 	switch v := value.(type) {
 	case float64:
-		return strconv.FormatFloat(v, 'f', 4, 64)
+		return strings.Replace(strconv.FormatFloat(v, 'f', 4, 64), "-0.0000", "0.0000", 1)
 	case string:
 		// A spreadsheet would run such a text as a formula.
 		if strings.IndexAny(v, "=+-@\t\r") == 0 {

@@ -3,13 +3,9 @@ package region
 import (
 	"errors"
 	"fmt"
-	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-
-	"gonum.org/v1/gonum/floats"
 
 	"github.com/landcast-maps/landcast/internal/text"
 	"github.com/landcast-maps/landcast/models"
@@ -33,7 +29,7 @@ func (r *Region) readMatrix(path string) (models.Table[float64], error) {
 
 // classLabels returns the class number of each code, title and name. That of a total or an ignored code is 0.
 func (r *Region) classLabels() map[string]int {
-	labels := map[string]int{"": 0, "total": 0, "totals": 0, "sum": 0, "grand total": 0}
+	labels := map[string]int{"total": 0, "totals": 0, "sum": 0, "grand total": 0}
 	for _, code := range r.Ignore {
 		labels[code.key()] = 0
 	}
@@ -62,9 +58,8 @@ type entry struct {
 }
 
 func (m *matrixReader) read(rows [][]string, comma rune) (models.Table[float64], error) {
-	isClass := func(label string) bool { return m.labels[Code(label).key()] != 0 }
 	for i, header := range rows {
-		if first := slices.IndexFunc(header, isClass); first >= 0 && slices.ContainsFunc(header[first+1:], isClass) {
+		if first := slices.IndexFunc(header, m.isClass); first >= 0 && slices.ContainsFunc(header[first+1:], m.isClass) {
 			entries, err := m.entries(header, rows[i+1:])
 			if err != nil {
 				return nil, err
@@ -75,133 +70,78 @@ func (m *matrixReader) read(rows [][]string, comma rune) (models.Table[float64],
 	return nil, errNoClassRow
 }
 
-func (m *matrixReader) class(label string) (int, error) {
-	if class, ok := m.labels[Code(label).key()]; ok {
-		return class, nil
+func (m *matrixReader) isClass(label string) bool { return m.labels[Code(label).key()] != 0 }
+
+// labelColumn finds the column that names the most classes, and is not itself headed by one.
+func (m *matrixReader) labelColumn(header []string, rows [][]string) (best int, err error) {
+	most := 0
+	for column, label := range header {
+		named := map[string]bool{}
+		for _, row := range rows {
+			if !m.isClass(label) && column < len(row) && m.isClass(row[column]) {
+				named[row[column]] = true
+			}
+		}
+		if len(named) > most {
+			best, most = column, len(named)
+		}
 	}
-	return 0, unknownClass(label, m.legend)
+	if most == 0 {
+		return 0, errors.New("no column names the start classes. Begin each row of figures with its class")
+	}
+	return best, nil
 }
 
 func (m *matrixReader) entries(header []string, rows [][]string) (entries []entry, err error) {
-	filled := func(field string) bool { return strings.TrimSpace(field) != "" }
-	seen := map[string]bool{}
+	column, err := m.labelColumn(header, rows)
+	if err != nil {
+		return nil, err
+	}
+	header, seen := slices.Delete(slices.Clone(header), column, column+1), map[string]bool{}
 	for _, row := range rows {
-		first := slices.IndexFunc(row, filled)
-		if first < 0 || !slices.ContainsFunc(row[first+1:], filled) || slices.Equal(row, header) {
+		if len(row) <= column {
 			continue
 		}
-		label := Code(row[first]).key()
-		if seen[label] {
-			return nil, fmt.Errorf("there are two rows for %s", row[first])
+		label, figures := row[column], slices.Delete(slices.Clone(row), column, column+1)
+		// Notes, units and the header again on a new page are no rows of the matrix.
+		if !m.isClass(label) && (!slices.ContainsFunc(figures, isFigure) || slices.Equal(figures, header)) {
+			continue
 		}
-		seen[label] = true
-		if slices.ContainsFunc(row[min(len(header), len(row)):], filled) {
-			return nil, fmt.Errorf("the row for %s is longer than the row of classes above it", row[first])
+		if seen[Code(label).key()] {
+			return nil, fmt.Errorf("there are two rows for %s", label)
 		}
-		more, err := m.row(header[first:], append(row[first:], make([]string, len(header))...))
+		seen[Code(label).key()] = true
+		more, err := m.row(label, header, figures)
 		if err != nil {
 			return nil, err
 		}
 		entries = append(entries, more...)
 	}
-	if entries == nil {
-		return nil, errors.New("there are no figures below the row of classes")
-	}
 	return entries, nil
 }
 
-// row pairs the figures after a row's label with the classes above them.
-func (m *matrixReader) row(header, row []string) (entries []entry, err error) {
-	from, err := m.class(row[0])
-	if from == 0 {
-		return nil, err
+// row pairs a row's figures with the classes above them.
+func (m *matrixReader) row(label string, header, figures []string) (entries []entry, err error) {
+	from, known := m.labels[Code(label).key()]
+	switch {
+	case !known:
+		return nil, unknownClass(label, m.legend)
+	case from == 0:
+		return nil, nil
+	case slices.ContainsFunc(figures[min(len(header), len(figures)):], isFigure):
+		return nil, fmt.Errorf("the row for %s is longer than the row of classes above it", label)
 	}
-	for i, label := range header[1:] {
-		to, err := m.class(label)
-		if err != nil {
-			return nil, err
+	for i, field := range figures[:min(len(header), len(figures))] {
+		to, known := m.labels[Code(header[i]).key()]
+		if !known && isFigure(field) && strings.TrimSpace(header[i]) != "" {
+			return nil, unknownClass(header[i], m.legend)
 		}
-		// Spaces and apostrophes only ever group thousands, and a dash stands for nothing.
-		figure := strings.NewReplacer("%", "", "'", "", "’", "").Replace(strings.Join(strings.Fields(row[i+1]), ""))
-		if to != 0 && strings.Trim(figure, "-–—") != "" {
+		if figure := bare(field); to != 0 && strings.Trim(figure, "-–—") != "" {
 			entries = append(entries, entry{from, to, figure})
 		}
 	}
 	if !slices.ContainsFunc(entries, func(e entry) bool { return e.to == from }) {
-		return nil, fmt.Errorf("the row for %s does not say how much of it stays %[1]s", row[0])
+		return nil, fmt.Errorf("the row for %s does not say how much of it stays %[1]s", label)
 	}
 	return entries, nil
-}
-
-// notation is a way to write numbers.
-type notation struct {
-	pattern *regexp.Regexp
-	plain   *strings.Replacer
-}
-
-var (
-	decimalPoint = notation{regexp.MustCompile(`^\+?([1-9]\d{0,2}(,\d{3})+|\d*)(\.\d*)?([eE][-+]?\d+)?$`), strings.NewReplacer(",", "")}
-	decimalComma = notation{regexp.MustCompile(`^\+?([1-9]\d{0,2}(\.\d{3})+|\d*)(,\d*)?([eE][-+]?\d+)?$`), strings.NewReplacer(".", "", ",", ".")}
-)
-
-// chances reads the figures in whichever notation fits them all, unless both do and disagree.
-func (m *matrixReader) chances(entries []entry, comma rune) (models.Table[float64], error) {
-	pointed, pointErr := m.chancesIn(decimalPoint, entries)
-	other, commaErr := m.chancesIn(decimalComma, entries)
-	hasComma := slices.ContainsFunc(entries, func(e entry) bool { return strings.Contains(e.figure, ",") })
-	switch {
-	case !hasComma && (comma == ',' || commaErr != nil), pointErr == nil && commaErr != nil:
-		return pointed, pointErr
-	case pointErr != nil || floats.EqualApprox(slices.Concat(pointed...), slices.Concat(other...), 1e-9):
-		return other, commaErr
-	}
-	unclear := entries[slices.IndexFunc(entries, func(e entry) bool { return strings.ContainsAny(e.figure, ".,") })]
-	return nil, fmt.Errorf("%q may hold a decimal mark or a thousands separator. Save the table with commas between its columns, and no thousands separators", unclear.figure)
-}
-
-func (m *matrixReader) chancesIn(n notation, entries []entry) (models.Table[float64], error) {
-	table := models.NewTable[float64](len(m.legend))
-	for _, e := range entries {
-		value, err := strconv.ParseFloat(n.plain.Replace(e.figure), 64)
-		if err != nil || !n.pattern.MatchString(e.figure) || value > 1e15 {
-			return nil, fmt.Errorf("%s to %s: %q is not a number of 0 or more", m.legend.Class(e.from).Name, m.legend.Class(e.to).Name, e.figure)
-		}
-		table[e.from][e.to] += value
-	}
-	if err := m.checkShares(table); err != nil {
-		return nil, err
-	}
-	for from, row := range table {
-		if sum := table.From(from); sum > 0 {
-			floats.Scale(1/sum, row)
-		} else if from != 0 {
-			row[from] = 1
-		}
-	}
-	return table, nil
-}
-
-// checkShares catches a slip in a table of shares or percentages: one row that does not add up, or rows and columns swapped.
-func (m *matrixReader) checkShares(table models.Table[float64]) error {
-	for _, whole := range []float64{1, 100} {
-		addsUp := func(sum float64) bool { return math.Abs(sum-whole) <= 0.02*whole }
-		var rows, columns, wrong []int
-		for class := range table {
-			if table.From(class) > 0 {
-				rows = append(rows, class)
-			}
-			if addsUp(table.To(class)) {
-				columns = append(columns, class)
-			}
-		}
-		wrong = slices.DeleteFunc(slices.Clone(rows), func(class int) bool { return addsUp(table.From(class)) })
-		switch {
-		case len(wrong) == 0:
-		case len(columns) >= len(rows):
-			return fmt.Errorf("its columns add up to %v, and its rows do not. Put the start classes in the rows", whole)
-		case 2*len(wrong) <= len(rows):
-			return fmt.Errorf("the row for %s adds up to %.4g, and the others to %v", m.legend.Class(wrong[0]).Name, table.From(wrong[0]), whole)
-		}
-	}
-	return nil
 }

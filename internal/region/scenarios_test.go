@@ -89,6 +89,7 @@ func TestAMatrixReadsTheSameHoweverItIsSaved(t *testing.T) {
 		"shares":               "from,forest,pasture,urban\nforest,0.875,0.1,0.025\npasture,0.25,0.75,0\nurban,0,0,1\n",
 		"codes, no last row":   ",1,2,3\n1,.875,.1,.025\n2,.25,.75,0",
 		"titles in any order":  "\ufeffDe,URBAN, pâturage ,Forest\r\nPâturage,,75%,25%\r\nforest,2.5%,10%,87.5%\r\n",
+		"labels last, remarks": "forest,pasture,urban,Remarks,from\n%,%,%,,-\n87.5,10,2.5,as in 2020,forest\n25,75,0,,pasture",
 		"decimal commas":       "Matrix 2010-20;;;\n;;;\n;forest;pasture;urban\nforest;0,875;0,1;0,025\npasture;0,25;0,75;-\n\nSource: plan;;;\n",
 		"hectares with totals": "\tforest\tpasture\turban\tTotal\nforest\t8,750.0\t1,000.0\t250.0\t10,000.0\npasture\t1 000\t3 000\t0\t4 000\nTotal\t9\t4\t2\t15\n",
 	} {
@@ -102,7 +103,7 @@ func TestADoubtfulMatrixIsRefused(t *testing.T) {
 	f := scenarioFolder(t)
 	for table, want := range map[string]string{
 		"0.9,0.1\n0.2,0.8":                                "no row names the classes",
-		",forest,pasture":                                 "no figures",
+		",forest,pasture":                                 "no column names the start classes",
 		",forest,pasture,town\nforest,9,1,0":              `there is no class "town"`,
 		",forest,pasture\nforest,0.9,0.1\npasture,0.2,.6": "the row for pasture adds up to 0.8",
 		",forest,pasture\nforest,0.9,0.3\npasture,0.1,.7": "Put the start classes in the rows",

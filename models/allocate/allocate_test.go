@@ -183,3 +183,10 @@ func TestGrowMeetsQuotasInPatchesOfTheGivenSizes(t *testing.T) {
 	assert.InDelta(t, 2.0/3, float64(bySize[2])/float64(len(found)), 0.12)
 	assert.Greater(t, bySize[2]+bySize[26], len(found)*85/100, "few patches merge")
 }
+
+func TestGrowMeetsAQuotaThatOutnumbersItsSeeds(t *testing.T) {
+	land, patching := plain(100, 100), allocate.Patching{Seeds: allocate.NewLists(2), Sizes: allocate.NewLists(2), Depth: 16, Focus: 0.3}
+	patching.Seeds[1][2] = []int32{1010, 1090, 9010, 9090, 5050}
+	land.Grow(models.Table[int]{{0, 0, 0}, {0, 0, 400}, {0, 0, 0}}, patching, rand.New(rand.NewPCG(3, 3)))
+	assert.Equal(t, 400, models.Count(land.Cover, 2)[2])
+}

@@ -29,9 +29,10 @@ func (l *Land) Grow(quotas models.Table[int], patching Patching, random *rand.Ra
 			focus: patching.Focus, likely: seeds[:min(len(seeds), patching.Depth*quota)], spare: seeds,
 		}
 		for quota > 0 && g.sow() {
-			size := 1
+			// Where seeds run short, patches must be larger.
+			size := 1 + (quota-1)/len(g.spare)
 			if len(sizes) > 0 {
-				size = int(sizes[random.IntN(len(sizes))])
+				size = max(size, int(sizes[random.IntN(len(sizes))]))
 			}
 			quota -= g.spread(min(size, quota))
 		}
@@ -56,7 +57,7 @@ type grower struct {
 // sow starts a patch, if a seed is left. It looks for one clear of other patches, which would merge and overstate sizes.
 func (g *grower) sow() bool {
 	const draws = 40
-	for range min(draws, len(g.likely)) {
+	for range min(draws, len(g.likely), len(g.spare)) {
 		rank := float64(len(g.likely)) * math.Exp(-g.random.ExpFloat64()/g.focus)
 		seed := int(g.likely[min(int(rank), len(g.likely)-1)])
 		if g.random.Float64() < g.drift.favour(seed) && g.Free(seed) && g.clear(seed) {

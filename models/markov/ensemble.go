@@ -50,23 +50,26 @@ type ensemble struct {
 	factors  []models.Table[float64]
 }
 
-func (m *Model) newEnsemble(plan *demand.Plan, lastYear int) (e *ensemble, err error) {
+func (m *Model) newEnsemble(plan *demand.Plan, years []int) (e *ensemble, err error) {
 	e = &ensemble{plan, m.History.Zones, allocate.Patching{Sizes: m.PatchSizes, Depth: seedDepth, Focus: m.Focus}, demandFactors(plan.Trend)}
 	land := &allocate.Land{Grid: plan.Grid, Origin: plan.Start.Cells, Cover: plan.Start.Context, Scenario: plan.Scenario}
-	e.patching.Seeds, err = land.Rank(seedCounts(plan.Quotas(float64(lastYear)), plan.Grid.Len()), m.Neighbourhood.scorer(land))
+	e.patching.Seeds, err = land.Rank(seedCounts(plan, years), m.Neighbourhood.scorer(land))
 	return e, err
 }
 
 // seedCounts says how many cells to rank for each transition. Where much land changes, memory limits the depth.
-func seedCounts(quotas models.Table[int], cells int) models.Table[int] {
+func seedCounts(plan *demand.Plan, years []int) models.Table[int] {
 	const spare, leastBudget = 200, 2 << 20
-	depth := min(max(max(cells/4, leastBudget)/max(quotas.Changed(), 1), 1), seedDepth)
-	for _, row := range quotas {
-		for to, quota := range row {
-			row[to] = min(quota, 1)*spare + depth*quota
+	counts, budget := models.NewTable[int](len(plan.Legend)), max(plan.Grid.Len()/4, leastBudget)
+	for _, quotas := range plan.Schedule(years) {
+		depth := min(max(budget/max(quotas.Changed(), 1), 1), seedDepth)
+		for from, row := range quotas {
+			for to, quota := range row {
+				counts[from][to] = max(counts[from][to], min(quota, 1)*spare+depth*quota)
+			}
 		}
 	}
-	return quotas
+	return counts
 }
 
 // demandFactors gives each run a log-normal factor with a mean of 1 for each transition: one part that all share,

@@ -38,7 +38,7 @@ func (m *Model) Forecast(years []int, scenario models.Scenario, emit func(models
 	if err != nil {
 		return err
 	}
-	e, err := m.newEnsemble(plan, years[len(years)-1])
+	e, err := m.newEnsemble(plan, years)
 	if err != nil {
 		return err
 	}
