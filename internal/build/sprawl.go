@@ -101,7 +101,7 @@ func (j *job) writeOutlook(scenario models.Scenario, o sprawl.Outlook) {
 	asset.Description = "The chance that open land is built on. There is no data on water, or where land is built on already."
 	writeNumbers(j, under(id, scenario), asset, o.Chances, 1.0/score.Steps, 0)
 
-	asset.Title, asset.Kind, asset.Topic, asset.Range = asset.Title+": uncertainty", styles.Uncertainty, catalog.Trust, [2]float64{0, 0.2}
+	asset.Title, asset.Kind, asset.Topic, asset.Range = asset.Title+": uncertainty", styles.Uncertainty, catalog.Trust, [2]float64{0, 0.15}
 	asset.Description = "The standard deviation of that chance: 0.05 means give or take 5 percentage points."
 	writeNumbers(j, under(id+"-uncertainty", scenario), asset, o.Uncertainty, sprawl.UncertaintyStep, 0)
 }

@@ -97,22 +97,31 @@ type process struct {
 // pool is a tangent summed by place, for one time. pulls has a row for each column of a site's h.
 type pool struct {
 	precision []float64
-	pulls     *mat.Dense
+	pulls     mat.Matrix
 }
 
 // pools sums a tangent by time and place. The pulls are those of each column, weighted by precision, and then its own.
 func (p process) pools(t tangent, columns [][]float64) []pool {
+	places, slots := len(p.Places), make([]int32, len(p.Rows))
+	for i, row := range p.Rows {
+		slots[i] = int32(row.Time*places + row.Place)
+	}
+	// sums has a row for each column, then one for the pulls and one for the precisions.
+	n, sums := len(columns), mat.NewDense(len(columns)+2, len(p.Times)*places, nil)
+	add := func(sum, values []float64) {
+		for i, slot := range slots {
+			sum[slot] += values[i]
+		}
+	}
+	weighted := make([]float64, len(slots))
+	for j, column := range columns {
+		add(sums.RawRowView(j), floats.MulTo(weighted, column, t.precision))
+	}
+	add(sums.RawRowView(n), t.pull)
+	add(sums.RawRowView(n+1), t.precision)
 	pools := make([]pool, len(p.Times))
 	for i := range pools {
-		pools[i] = pool{make([]float64, len(p.Places)), mat.NewDense(len(columns)+1, len(p.Places), nil)}
-	}
-	for i, row := range p.Rows {
-		pools[row.Time].precision[row.Place] += t.precision[i]
-		pulls := pools[row.Time].pulls.RawMatrix().Data[row.Place:]
-		for j, column := range columns {
-			pulls[j*len(p.Places)] += t.precision[i] * column[i]
-		}
-		pulls[len(columns)*len(p.Places)] += t.pull[i]
+		pools[i] = pool{sums.RawRowView(n + 1)[i*places:][:places], sums.Slice(0, n+1, i*places, (i+1)*places)}
 	}
 	return pools
 }

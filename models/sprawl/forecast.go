@@ -46,6 +46,8 @@ type forecast struct {
 	quotas  *quotas
 	scene   *features.Scene
 	start   []uint8
+	// demandSpread is that of all change, unless demand has missed building by more.
+	demandSpread float64
 	// sofar holds each cell's chance of being built on before this step, and expected their sum in cells.
 	sofar    []uint16
 	expected float64
@@ -64,7 +66,7 @@ func (m *Model) Forecast(h models.History, trend demand.Trend, years []int, scen
 	}
 	f := &forecast{
 		Model: m, history: h, quotas: quotas, scene: features.SceneAt(h), start: quotas.plan.Start.Cells,
-		sofar: make([]uint16, h.Grid.Len()), levels: make([]uint16, h.Grid.Len()),
+		demandSpread: max(trend.Spread, m.DemandMiss), sofar: make([]uint16, h.Grid.Len()), levels: make([]uint16, h.Grid.Len()),
 	}
 	f.scene.Drivers = scenario.Replace(f.scene.Drivers)
 	growth, step := observedGrowth(h, f.scene), max(m.Years, minStepYears)
@@ -109,7 +111,7 @@ func (f *forecast) outlook(year int, cells float64) Outlook {
 	shift := f.Kind.shiftFor(&f.open, cells)
 	chances := f.Kind.chancesAt(shift)
 	// Demand sets the intercept, so the doubt about demand is doubt about the intercept.
-	doubt := shift - f.Kind.shiftFor(&f.open, cells*math.Exp(-f.quotas.plan.Trend.Spread))
+	doubt := shift - f.Kind.shiftFor(&f.open, cells*math.Exp(-f.demandSpread))
 	o := Outlook{Year: year, Chances: make([]uint16, grid.Len()), Uncertainty: make([]uint8, grid.Len())}
 	ledger := newLedger(f.history.Zones)
 	var field [models.SpanWidth]gp.Marginal
@@ -133,7 +135,7 @@ func (f *forecast) outlook(year int, cells float64) Outlook {
 		}
 	})
 	var expected float64
-	o.Budget, expected = ledger.budget(f.quotas.plan.Trend.Spread, f.PatchCells)
+	o.Budget, expected = ledger.budget(f.demandSpread, f.PatchCells)
 	o.Cells = int(math.Round(expected))
 	supplies, wanted := f.quotas.supplies(f.quotas.plan, year)
 	o.supplies, o.Shortfall = supplies, max(int(wanted-f.expected-math.Ceil(floats.Sum(f.open[1:]))), 0)

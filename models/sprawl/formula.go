@@ -143,12 +143,18 @@ func (r *reader) sum(sums []float32, f Formula, view *features.View, t town, spo
 		if i == len(r.columns) {
 			r.columns = append(r.columns, make([]float32, models.Side*models.Side))
 		}
-		column := r.columns[i][:len(spots)]
-		if err := view.Read(factor.feature(t), spots, column); err != nil {
+		feature, column, distinct := factor.feature(t), r.columns[i][:len(spots)], len(spots)
+		if view.Constant(feature) {
+			distinct = min(distinct, 1)
+		}
+		if err := view.Read(feature, spots[:distinct], column); err != nil {
 			return err
 		}
-		factor.transform(column, t, r.grid)
-		factor.standardise(column)
+		factor.transform(column[:distinct], t, r.grid)
+		factor.standardise(column[:distinct])
+		for distinct < len(column) {
+			distinct += copy(column[distinct:], column[:distinct])
+		}
 	}
 	for _, term := range f.Terms {
 		term.addTo(sums[:len(spots)], float32(term.Weight), r.columns)

@@ -37,11 +37,12 @@ const (
 // level returns the level of a rating whose odds are multiplied by a weight.
 func (k Kind) level(z, weight float64) uint16 {
 	switch {
+	case weight == 1:
 	case weight == 0:
 		return 0
-	case k == Logistic && weight != 1:
+	case k == Logistic:
 		z += math.Log(weight) / oddsPerProbit
-	case weight != 1:
+	default:
 		p := gp.Phi(z)
 		z = min(max(gp.Probit(weight*p/(weight*p+1-p)), -ratingReach), ratingReach)
 	}

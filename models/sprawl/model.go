@@ -3,6 +3,7 @@
 package sprawl
 
 import (
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -36,6 +37,8 @@ type Model struct {
 	// Years is the length of the last period, and PatchCells the mean size of the patches that were built in it.
 	Years      int     `json:"years"`
 	PatchCells float64 `json:"patch_cells"`
+	// DemandMiss is the root mean square of the logarithm of what was built over what demand had asked for.
+	DemandMiss float64 `json:"demand_miss"`
 }
 
 // Fit fits one kind of model. It may be called from several goroutines.
@@ -48,7 +51,7 @@ func (s *Study) Fit(kind Kind) (*Model, error) {
 	return &Model{
 		Format: Format, Kind: kind, Intercept: posterior.Beta[len(s.periods)-1],
 		Site: s.site.weighted(weights), Town: s.town.weighted(weights[len(s.site.Terms):]), Field: posterior.Field,
-		Years: last.to - last.from, PatchCells: float64(last.grown) / float64(last.patches),
+		Years: last.to - last.from, PatchCells: float64(last.grown) / float64(last.patches), DemandMiss: s.demandMiss(),
 	}, nil
 }
 
@@ -69,6 +72,16 @@ func (s *Study) posterior(kind Kind) (gp.Posterior, error) {
 	// Until the data say otherwise the field is soon forgotten: one period cannot tell a lasting cause from a passing one.
 	kernel := gp.Kernel{Variance: 0.1, LengthX: length, LengthY: length, LengthTime: 0.7 * years}
 	return gp.Fit(&data, inducing, floats.ScaleTo(make([]float64, len(data.Columns)), 1.0/oddsPerProbit, s.logistic.Beta), kernel)
+}
+
+func (s *Study) demandMiss() float64 {
+	var misses []float64
+	for _, p := range s.periods {
+		if p.expected > 0 {
+			misses = append(misses, math.Log(float64(p.grown)/p.expected))
+		}
+	}
+	return math.Sqrt(floats.Dot(misses, misses) / float64(max(len(misses), 1)))
 }
 
 func (f Formula) weighted(weights []float64) Formula {

@@ -53,6 +53,9 @@ func (q *quotas) cells(year int) float64 {
 // weigher returns what the scenario multiplies a cell's chance by, up to a year: its own weight for the place,
 // times how much more of the building it puts on the cell's class than the trend does.
 func (q *quotas) weigher(year int) func(cell int) float64 {
+	if q.plan == q.usual {
+		return func(int) float64 { return 1 }
+	}
 	planned, total := q.supplies(q.plan, year)
 	usual, usualTotal := q.supplies(q.usual, year)
 	byClass := make([]float64, len(planned))

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/landcast-maps/landcast/models"
+	"github.com/landcast-maps/landcast/models/demand"
 	"github.com/landcast-maps/landcast/models/features"
 	"github.com/landcast-maps/landcast/models/patches"
 )
@@ -15,7 +16,9 @@ type period struct {
 	built []bool
 	// grown counts all the cells that were built on, and patches the patches that they make.
 	grown, patches int
-	columns        map[Input][]float32
+	// expected is how many cells demand would have asked for. It is 0 in the first interval, which has no past.
+	expected float64
+	columns  map[Input][]float32
 }
 
 // rings are the sides of the squares that sort open land by how near it is to built land. Each is sampled
@@ -46,6 +49,9 @@ func samplePeriod(h models.History) (*period, error) {
 	p := &period{from: past.Origin(), to: end.Year, columns: map[Input][]float32{}}
 	counts := models.CrossTabulate(strata, outcomes, len(rings)+1)
 	p.grown, p.patches = counts.To(Built), len(patches.Find(h.Grid, outcomes, models.Classes(Built)))
+	if len(past.Maps) > 1 {
+		p.expected = demand.FitTrend(past).BuiltPerYear * float64(p.to-p.from)
+	}
 	chances := models.NewTable[float64](len(rings) + 1)
 	for stratum, row := range counts {
 		chances[stratum][Built] = float64(grownSample) / float64(max(p.grown, 1))

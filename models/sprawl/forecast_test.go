@@ -1,0 +1,215 @@
+package sprawl_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"slices"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/landcast-maps/landcast/internal/sample"
+	"github.com/landcast-maps/landcast/models"
+	"github.com/landcast-maps/landcast/models/demand"
+	"github.com/landcast-maps/landcast/models/score"
+	"github.com/landcast-maps/landcast/models/sprawl"
+)
+
+func fit(t *testing.T, h models.History, kind sprawl.Kind) *sprawl.Model {
+	t.Helper()
+	study, err := new(sprawl.Sampler).Study(h)
+	require.NoError(t, err)
+	model, err := study.Fit(kind)
+	require.NoError(t, err)
+	return model
+}
+
+func forecast(t *testing.T, m *sprawl.Model, h models.History, scenario models.Scenario, years ...int) (outlooks []sprawl.Outlook) {
+	t.Helper()
+	require.NoError(t, m.Forecast(h, demand.FitTrend(h), years, scenario, func(o sprawl.Outlook) error {
+		outlooks = append(outlooks, o)
+		return nil
+	}))
+	return outlooks
+}
+
+// expectedCells sums the published chances of the cells that pass a test.
+func expectedCells(o sprawl.Outlook, counts func(cell int) bool) (cells float64) {
+	for cell, chance := range o.Chances {
+		if chance != sprawl.NoChance && counts(cell) {
+			cells += float64(chance) / score.Steps
+		}
+	}
+	return cells
+}
+
+func everywhere(int) bool { return true }
+
+// island is small, and ends in 2015.
+var island = sync.OnceValue(func() models.History { return sample.Generate(300, 1).History.Until(2015) })
+
+func TestForecast(t *testing.T) {
+	h := island()
+	model := fit(t, h, sprawl.SpaceTime)
+	outlooks := forecast(t, model, h, models.Scenario{}, 2017, 2020, 2023, 2035)
+	start, last := h.Start().Cells, outlooks[3]
+
+	t.Run("only open land has a chance, and it never falls", func(t *testing.T) {
+		for cell, class := range start {
+			closed := class == 0 || class == sample.Town || class == sample.Water
+			chances := []uint16{outlooks[0].Chances[cell], outlooks[1].Chances[cell], outlooks[2].Chances[cell], last.Chances[cell]}
+			if closed != (chances[0] == sprawl.NoChance) || closed != (last.Uncertainty[cell] == sprawl.NoUncertainty) || !slices.IsSorted(chances) {
+				require.Failf(t, "wrong chances", "%v on class %d", chances, class)
+			}
+		}
+	})
+	t.Run("the total meets demand, and the zones add up", func(t *testing.T) {
+		for _, o := range outlooks {
+			wanted := demand.FitTrend(h).BuiltPerYear * float64(o.Year-2015)
+			assert.InEpsilon(t, wanted, expectedCells(o, everywhere), 0.02)
+			assert.InEpsilon(t, wanted*0.09, o.Region.Central, 0.02)
+			assert.True(t, o.Region.Low < o.Region.Central && o.Region.Central < o.Region.High)
+			for zone, r := range o.ByZone {
+				assert.InDelta(t, 0.09*expectedCells(o, func(cell int) bool { return int(h.Zones.Cells[cell]) == zone+1 }), r.Central, 0.05)
+			}
+		}
+	})
+	t.Run("a stored model gives the same, whatever other years are asked for", func(t *testing.T) {
+		text, err := json.Marshal(model)
+		require.NoError(t, err)
+		var stored sprawl.Model
+		require.NoError(t, json.Unmarshal(text, &stored))
+		assert.True(t, assert.ObjectsAreEqual(last, forecast(t, &stored, h, models.Scenario{}, 2035)[0]))
+	})
+	t.Run("pictures build the expected amount, and keep it", func(t *testing.T) {
+		picture, before := model.Picture(h), start
+		for _, o := range outlooks {
+			cells, err := picture.Next(o)
+			require.NoError(t, err)
+			assert.Equal(t, o.Cells, models.CrossTabulate(start, cells, len(h.Legend)).Changed())
+			assert.Zero(t, models.CrossTabulate(before, cells, len(h.Legend)).Lost(sample.Town))
+			before = cells
+		}
+	})
+	t.Run("scenarios", func(t *testing.T) { checkScenarios(t, model, h, outlooks[2]) })
+}
+
+func checkScenarios(t *testing.T, model *sprawl.Model, h models.History, trend sprawl.Outlook) {
+	t.Helper()
+	under := func(s models.Scenario) sprawl.Outlook {
+		s.Name = "test"
+		return forecast(t, model, h, s, trend.Year)[0]
+	}
+	north := func(cell int) bool { return cell < h.Grid.Len()/2 }
+	pasture := func(cell int) bool { return h.Newest().Cells[cell] == sample.Pasture }
+	mask, roads := make([]uint8, h.Grid.Len()), make(models.Values, h.Grid.Len())
+	for cell := range mask {
+		if roads[cell] = 3000; north(cell) {
+			mask[cell], roads[cell] = 1, 30
+		}
+	}
+	protected := under(models.Scenario{Protected: mask})
+	assert.Zero(t, expectedCells(protected, north))
+	assert.InEpsilon(t, trend.Region.Central, protected.Region.Central, 0.01, "demand goes elsewhere")
+
+	full := under(models.Scenario{Protected: slices.Repeat([]uint8{1}, len(mask))})
+	assert.Zero(t, full.Region)
+	assert.InDelta(t, trend.Cells, full.Shortfall, 1)
+
+	paving := models.Change{From: models.Classes(sample.Pasture), To: models.Classes(sample.Town)}
+	assert.Zero(t, expectedCells(under(models.Scenario{Forbidden: []models.Change{paving}}), pasture))
+	halved := under(models.Scenario{Rates: []models.RateChange{{Change: paving, Times: 0.5}}})
+	assert.InDelta(t, 0.5, expectedCells(halved, pasture)/expectedCells(trend, pasture), 0.12)
+
+	paved := under(models.Scenario{Drivers: []models.Driver{{Name: sample.Roads, Kind: models.Distance, Plane: roads}}})
+	assert.Greater(t, expectedCells(paved, north), 1.3*expectedCells(trend, north))
+}
+
+func TestTheProcessFindsAHiddenCause(t *testing.T) {
+	isle := sample.Generate(512, 1)
+	past, truth := isle.History.Until(2020).HoldOut()
+	loss := func(h models.History, kind sprawl.Kind) float64 {
+		tally, _ := forecast(t, fit(t, h, kind), h, models.Scenario{}, truth.Year)[0].Tally(h, truth)
+		return tally.Scores().LogLoss
+	}
+	told := past
+	told.Drivers = append(slices.Clone(past.Drivers), models.Driver{Name: "appeal", Kind: models.Quantity, Plane: isle.Appeal})
+	blind, process, best := loss(past, sprawl.Logistic), loss(past, sprawl.SpaceTime), loss(told, sprawl.Logistic)
+	t.Log(blind, process, best)
+	require.Less(t, best, blind)
+	assert.Greater(t, (blind-process)/(blind-best), 0.33, "the share of what knowing the cause is worth")
+}
+
+func driversOf(m *sprawl.Model) (names []string) {
+	for _, factor := range m.Site.Factors {
+		names = append(names, factor.Driver)
+	}
+	return names
+}
+
+func TestAwkwardDriversAndTwoMaps(t *testing.T) {
+	h := sample.Generate(128, 1).History.Until(2005)
+	add := func(name string, kind models.DriverKind, year int, value func(cell int) float64) {
+		values := make(models.Values, h.Grid.Len())
+		for cell := range values {
+			values[cell] = float32(value(cell))
+		}
+		h.Drivers = append(h.Drivers, models.Driver{Name: name, Kind: kind, Year: year, Plane: values})
+	}
+	add("empty", models.Quantity, 0, func(int) float64 { return math.NaN() })
+	add("flat", models.Quantity, 0, func(int) float64 { return 7 })
+	add("late", models.Quantity, 2005, func(cell int) float64 { return float64(h.Newest().Cells[cell]) })
+	add("holed", models.Population, 0, func(cell int) float64 { return math.Sqrt(float64(cell%9 - 2)) })
+	add("huge", models.Quantity, 0, func(cell int) float64 { return 1e30 * float64(cell%5) })
+	add("soil", models.Category, 0, func(cell int) float64 { return float64(cell % 3 * 100) })
+	for band := range 64 {
+		add(fmt.Sprint("band ", band), models.Quantity, 2000, func(cell int) float64 { return float64(models.Hash(cell, uint32(band/2))) })
+	}
+	model := fit(t, h, sprawl.SpaceTime)
+	assert.Subset(t, driversOf(model), []string{"holed", "huge", "soil", "band 63"})
+	for _, unused := range []string{"empty", "flat", "late"} {
+		assert.NotContains(t, driversOf(model), unused)
+	}
+	for _, factor := range model.Town.Factors {
+		assert.NotContains(t, []sprawl.Measure{sprawl.GrowthShare, sprawl.GrowthDistance}, factor.Measure, "one interval has no growth before it")
+	}
+	o := forecast(t, model, h, models.Scenario{}, 2015)[0]
+	assert.InEpsilon(t, 10*demand.FitTrend(h).BuiltPerYear, expectedCells(o, everywhere), 0.03)
+}
+
+func TestFilledCellsAreNeitherLearntFromNorScored(t *testing.T) {
+	h := island()
+	h.Fill, h.Maps = models.FillPrevious, slices.Clone(h.Maps)
+	cloud := func(i int) {
+		cells := slices.Clone(h.Maps[i].Cells)
+		clear(cells[:len(cells)/2])
+		h.Maps[i].Cells, h.Maps[i].Context = cells, cells
+	}
+	cloud(2)
+	past, truth := h.HoldOut()
+	o := forecast(t, fit(t, past, sprawl.Logistic), past, models.Scenario{}, truth.Year)[0]
+	assert.Positive(t, expectedCells(o, func(cell int) bool { return cell < h.Grid.Len()/2 }), "filled land is forecast")
+	tally, _ := o.Tally(past, truth)
+	seen := models.CrossTabulate(past.Newest().Cells, truth.Cells, len(h.Legend))
+	assert.InDelta(t, seen.Total()-seen.From(sample.Town)-seen.From(sample.Water), tally.Total().Cells(), 0)
+
+	// If the only growth lies between two maps that a clouded one stands between, none was seen.
+	h.Maps = []models.Map{h.Maps[0], {Year: 2005, Cells: make([]uint8, h.Grid.Len()), Context: make([]uint8, h.Grid.Len())}, truth}
+	_, err := new(sprawl.Sampler).Study(h)
+	assert.ErrorIs(t, err, sprawl.ErrLittleGrowth)
+}
+
+func TestLaterMapsHaveNoPartInAnEarlierStudy(t *testing.T) {
+	var sampler sprawl.Sampler
+	_, err := sampler.Study(island())
+	require.NoError(t, err)
+	past, _ := island().HoldOut()
+	study, err := sampler.Study(past)
+	require.NoError(t, err)
+	model, err := study.Fit(sprawl.Logistic)
+	require.NoError(t, err)
+	assert.Equal(t, fit(t, past, sprawl.Logistic), model)
+}
