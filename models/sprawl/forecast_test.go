@@ -10,10 +10,12 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/landcast-maps/landcast/internal/sample"
 	"github.com/landcast-maps/landcast/models"
 	"github.com/landcast-maps/landcast/models/demand"
+	"github.com/landcast-maps/landcast/models/gp"
 	"github.com/landcast-maps/landcast/models/score"
 	"github.com/landcast-maps/landcast/models/sprawl"
 )
@@ -131,16 +133,29 @@ func checkScenarios(t *testing.T, model *sprawl.Model, h models.History, trend s
 func TestTheProcessFindsAHiddenCause(t *testing.T) {
 	isle := sample.Generate(512, 1)
 	past, truth := isle.History.Until(2020).HoldOut()
-	loss := func(h models.History, kind sprawl.Kind) float64 {
-		tally, _ := forecast(t, fit(t, h, kind), h, models.Scenario{}, truth.Year)[0].Tally(h, truth)
+	process := fit(t, past, sprawl.SpaceTime)
+	loss := func(m *sprawl.Model) float64 {
+		tally, _ := forecast(t, m, past, models.Scenario{}, truth.Year)[0].Tally(past, truth)
 		return tally.Scores().LogLoss
 	}
-	told := past
-	told.Drivers = append(slices.Clone(past.Drivers), models.Driver{Name: "appeal", Kind: models.Quantity, Plane: isle.Appeal})
-	blind, process, best := loss(past, sprawl.Logistic), loss(past, sprawl.SpaceTime), loss(told, sprawl.Logistic)
-	t.Log(blind, process, best)
-	require.Less(t, best, blind)
-	assert.Greater(t, (blind-process)/(blind-best), 0.33, "the share of what knowing the cause is worth")
+	assert.Less(t, loss(process), loss(fit(t, past, sprawl.Logistic)))
+
+	// Where the town grows next, the field should follow the appeal that no driver reveals.
+	var places []gp.Point
+	var appeal, field []float64
+	past.Grid.EachDifference(past.Newest().Cells, truth.Cells, func(cell int, _ float64) {
+		if truth.Cells[cell] == sample.Town {
+			places = append(places, gp.Point{X: float64(cell % past.Grid.Width * sample.CellMetres), Y: float64(cell / past.Grid.Width * sample.CellMetres)})
+			appeal = append(appeal, float64(isle.Appeal[cell]))
+		}
+	})
+	marginals, err := process.Field.At(process.Field.Time, places)
+	require.NoError(t, err)
+	for _, m := range marginals {
+		field = append(field, m.Mean)
+	}
+	t.Log(stat.Correlation(field, appeal, nil))
+	assert.Greater(t, stat.Correlation(field, appeal, nil), 0.6)
 }
 
 func driversOf(m *sprawl.Model) (names []string) {

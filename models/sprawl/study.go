@@ -18,7 +18,7 @@ var ErrLittleGrowth = errors.New("too little growth to learn from")
 const (
 	// maxPeriods is how many of the latest intervals are learnt from, and memory the weight of each relative to the next.
 	maxPeriods = 5
-	memory     = 0.6
+	memory     = 0.8
 	// ridge is the precision of the prior on a term's weight. A period's own intercept is all but free.
 	ridge, interceptRidge = 10, 0.01
 	// Cells are gathered into 2^placeDepth places, among which there are 2^inducingDepth inducing points.
