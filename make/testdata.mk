@@ -1,0 +1,6 @@
+.PHONY: testdata
+testdata: build
+	rm -rf testdata/format-1
+	bin/landcast demo --generate-only --size 64 --folder testdata/format-1
+	bin/landcast build testdata/format-1/region.toml --out testdata/format-1/built --models hazard
+	rm testdata/format-1/built/sample/.lock
