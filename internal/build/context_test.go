@@ -29,7 +29,7 @@ func TestContextForThePage(t *testing.T) {
 		rastertest.Box(0, half, half, plotSide, geojson.Properties{"name": "WEST "}),
 		rastertest.Box(-90, 0, -80, 10, geojson.Properties{"name": "Elsewhere"}))
 	extra := fmt.Sprintf("[zones]\npath = %q\nfield = \"name\"\n[drivers]\nground = { path = %q, kind = \"dem\" }\n", zones, ridge)
-	result := buildHazards(t, writePlots(t, rastertest.TIFF{}, plots(1, frontier), extra), build.Options{NoBacktest: true})
+	result := buildHazards(t, writePlots(t, rastertest.TIFF{}, plots(frontier), extra), build.Options{NoBacktest: true})
 	decode := func(id string, into any) {
 		text, err := os.ReadFile(pathOf(t, result, id))
 		require.NoError(t, err)

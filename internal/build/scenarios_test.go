@@ -16,7 +16,7 @@ import (
 
 // writeHalves writes a frontier with a northern and a southern zone. The scenarios may name north.geojson.
 func writeHalves(t *testing.T, scenarios string) string {
-	path := writePlots(t, rastertest.TIFF{}, plots(1, frontier), "[zones]\npath = \"zones.geojson\"\nfield = \"name\"\n"+scenarios)
+	path := writePlots(t, rastertest.TIFF{}, plots(frontier), "[zones]\npath = \"zones.geojson\"\nfield = \"name\"\n"+scenarios)
 	north := rastertest.Box(0, 0, plotSide, plotSide/2, geojson.Properties{"name": "North"})
 	south := rastertest.Box(0, plotSide/2, plotSide, plotSide, geojson.Properties{"name": "South"})
 	rastertest.GeoJSON(t, filepath.Join(filepath.Dir(path), "north.geojson"), rastertest.CRS, north)
