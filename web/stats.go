@@ -1,9 +1,12 @@
 package web
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"net/http"
+	"slices"
+	"sort"
 
 	"github.com/gorilla/mux"
 	"gonum.org/v1/gonum/floats"
@@ -13,11 +16,7 @@ import (
 	"github.com/landcast-maps/landcast/styles"
 )
 
-const (
-	maxGeoJSONBytes = 8 << 20
-	// rampBands is how many classes the steps of a ramp are reported in.
-	rampBands = 4
-)
+const maxGeoJSONBytes = 8 << 20
 
 type statistics struct {
 	// Hectares leaves out the cells with no data.
@@ -51,11 +50,15 @@ func (s *Server) stats(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	tally, err := area.Tally(r.Context(), source, layer.style.Bin)
+	entries, bin := classesOf(layer)
+	tally, err := area.Tally(r.Context(), source, bin)
 	if err != nil {
 		return err
 	}
-	result := statistics{Hectares: floats.Sum(tally.Hectares[:]), Classes: shares(layer.style, tally)}
+	result := statistics{Hectares: floats.Sum(tally.Hectares[:])}
+	for i, entry := range entries {
+		result.Classes = append(result.Classes, share{entry, tally.Hectares[i+1]})
+	}
 	if layer.Kind != styles.Classes && result.Hectares > 0 {
 		result.Mean = new(tally.Weighted / result.Hectares)
 	}
@@ -83,35 +86,37 @@ func requestedArea(w http.ResponseWriter, r *http.Request, source *raster.Pyrami
 	return area, err
 }
 
-func shares(style *styles.Style, tally *zonal.Tally) (list []share) {
-	if style.Legend.Type == styles.ByRamp {
-		return bands(style, tally)
+// classesOf lists what a layer is measured by, and returns the function that gives a value's place in that list, from 1.
+func classesOf(layer styled) ([]styles.Entry, func(float64) uint8) {
+	style := layer.style
+	switch style.Legend.Type {
+	case styles.ByClasses:
+		return style.Legend.Entries, style.Bin
+	case styles.ByLevels:
+		entries := append(slices.Clone(style.Legend.Entries), belowLevels)
+		return entries, func(value float64) uint8 { return cmp.Or(style.Bin(value), uint8(len(entries))) }
+	default:
+		return bands(layer.Kind, style)
 	}
-	for i, entry := range style.Legend.Entries {
-		list = append(list, share{entry, tally.Hectares[i+1]})
-	}
-	if style.Legend.Type == styles.ByLevels {
-		list = append(list, share{belowLevels, tally.Hectares[0]})
-	}
-	return list
 }
 
-// bands joins a ramp's steps. The first and the last band are open, as a ramp's ends are.
-func bands(style *styles.Style, tally *zonal.Tally) (list []share) {
+// bands cuts a ramp into quarters, or a probability at round chances. The first and the last band are open.
+func bands(kind styles.Kind, style *styles.Style) (entries []styles.Entry, bin func(float64) uint8) {
 	steps := style.Legend.Entries
-	for band := range rampBands {
-		first, end := band*len(steps)/rampBands, (band+1)*len(steps)/rampBands
-		entry := styles.Entry{Value: steps[first].Value, Color: steps[(first+end)/2].Color}
-		switch {
-		case first == 0:
-			entry.Title = "under " + style.Label(steps[end].Value)
-		case end == len(steps):
-			entry.Title = style.Label(entry.Value) + " or more"
-		default:
-			entry.Title = style.Label(entry.Value) + " to " + style.Label(steps[end].Value)
-		}
-		entry.Name = entry.Title
-		list = append(list, share{entry, floats.Sum(tally.Hectares[first+1 : end+1])})
+	lows := []float64{steps[0].Value, steps[len(steps)/4].Value, steps[len(steps)/2].Value, steps[3*len(steps)/4].Value}
+	if kind == styles.Probability {
+		lows = []float64{0, 0.01, 0.1, 0.5}
 	}
-	return list
+	for i, low := range lows {
+		title := style.Label(low) + " or more"
+		if i == 0 {
+			title = "under " + style.Label(lows[1])
+		} else if i+1 < len(lows) {
+			title = style.Label(low) + " to " + style.Label(lows[i+1])
+		}
+		entries = append(entries, styles.Entry{Name: title, Title: title, Value: low, Color: styles.Hex(style.Palette[style.Bin(low)])})
+	}
+	// A scaled integer may fall a hair below the edge that it stands for.
+	const hair = 1e-9
+	return entries, func(value float64) uint8 { return uint8(1 + sort.SearchFloat64s(lows[1:], value+hair)) }
 }

@@ -1,6 +1,7 @@
 package build
 
 import (
+	"bytes"
 	"errors"
 	"math"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"github.com/paulmach/orb/simplify"
 
 	"github.com/landcast-maps/landcast/internal/catalog"
+	"github.com/landcast-maps/landcast/internal/raster"
 	"github.com/landcast-maps/landcast/models"
 	"github.com/landcast-maps/landcast/models/features"
 	"github.com/landcast-maps/landcast/models/hazard"
@@ -21,7 +23,34 @@ func (j *job) writeContext() error {
 	if len(j.history.Maps) == 0 {
 		return nil
 	}
-	return errors.Join(j.writeHillshade(), j.writeZones())
+	return errors.Join(j.writeExtent(), j.writeHillshade(), j.writeZones())
+}
+
+// writeExtent publishes the box in degrees of the mapped land, which may be a small part of the grid's.
+func (j *job) writeExtent() error {
+	grid, land := j.region.Raster, j.history.Start().Cells
+	var xs, ys []float64
+	for row := range grid.Height {
+		cells := land[row*grid.Width:][:grid.Width]
+		first, end := len(cells)-len(bytes.TrimLeft(cells, "\x00")), len(bytes.TrimRight(cells, "\x00"))
+		if first < end {
+			west, north := grid.XY(float64(first), float64(row))
+			east, south := grid.XY(float64(end), float64(row+1))
+			xs, ys = append(xs, west, east), append(ys, north, south)
+		}
+	}
+	if err := raster.Reproject(grid.CRS.WKT, raster.LonLat, xs, ys); err != nil {
+		return err
+	}
+	middle := j.item.Bound(catalog.Asset{}).Center().Lon()
+	var ends orb.MultiPoint
+	for i, lon := range xs {
+		if !math.IsNaN(lon) {
+			ends = append(ends, orb.Point{middle + math.Remainder(lon-middle, 360), ys[i]})
+		}
+	}
+	box := ends.Bound()
+	return j.writeJSON("extent", "West, south, east and north of the mapped land", []float64{box.Left(), box.Bottom(), box.Right(), box.Top()})
 }
 
 func (j *job) writeHillshade() error {

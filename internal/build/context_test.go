@@ -42,6 +42,11 @@ func TestContextForThePage(t *testing.T) {
 		assert.InDelta(t, 0.8536, float64(row[20])/254, 0.003)
 		assert.InDelta(t, 0.1464, float64(row[140])/254, 0.003)
 	})
+	t.Run("the extent is that of the land", func(t *testing.T) {
+		var box []float64
+		decode("extent", &box)
+		assert.InDeltaSlice(t, result.Item.BBox[:], box, 1e-4)
+	})
 	t.Run("zones are dissolved and in degrees", func(t *testing.T) {
 		var outlines geojson.FeatureCollection
 		decode("zones", &outlines)

@@ -66,7 +66,7 @@ async function riskTable(ranked) {
 function breakdown(layer, { classes, mean, hectares: total }) {
   const [budget, zone] = [budgetOf(layer), chosenZone()];
   const estimate = zone ? budget?.by_zone?.[zone.id] : !chosenGeoJSON() && budget?.region;
-  const headline = estimate ? `About ${hectares(estimate.central)} ha will be built on (range ${hectares(estimate.low)} to ${hectares(estimate.high)}).`
+  const headline = estimate ? `About ${hectares(estimate.central)} ha are expected to be built on (range ${hectares(estimate.low)} to ${hectares(estimate.high)}).`
     : mean !== undefined && (layer.kind === "probability" ? `About ${hectares(mean * total)} ha are expected to be built on.` : `The mean is ${brief(mean)}.`);
   const held = classes.filter((share) => share.hectares > 0);
   return h("section", {},

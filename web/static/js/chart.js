@@ -36,7 +36,7 @@ export function chart(moments, position, { title, color }) {
   });
   const levels = ticks(Math.min(...points.flatMap((p) => [p.value, p.low])), Math.max(...points.flatMap((p) => [p.value, p.high])));
   const [first, last, top] = [points[0], points[points.length - 1], levels[levels.length - 1]];
-  const left = 12 + 6.2 * exact(top).length;
+  const left = 12 + 6.2 * Math.max(...levels.map((level) => exact(level).length));
   const x = (/** @type {number} */ year) => left + ((RIGHT - left) * (year - first.year)) / (last.year - first.year);
   const y = (/** @type {number} */ value) => BOTTOM - ((BOTTOM - TOP) * (value - levels[0])) / (top - levels[0]);
   const path = (/** @type {typeof points} */ some, /** @type {"value" | "low" | "high"} */ key) => some.map((p) => `${x(p.year)},${y(p[key])}`).join(" ");

@@ -72,10 +72,15 @@ export async function chosenLevels(hazard) {
 export const budgetOf = (layer) =>
   layer.series === "sprawl" ? region.metrics.sprawl?.budgets?.find((b) => b.year === layer.year && (b.scenario ?? "") === layer.scenario) : undefined;
 
-/** The position of the class that charts and tables dwell on. Until one is chosen, it is the built one, else the one that grows most. */
+/**
+ * The position of the class that charts and tables dwell on.
+ * Until one is chosen, it is the built one if that grows much, else the one that changes most.
+ */
 export function focusClass() {
-  const { classes, areas } = region.metrics;
-  const growth = classes.map((_, i) => areas[areas.length - 1].hectares[i] - areas[0].hectares[i]);
-  const choices = [classes.findIndex(({ name }) => name === state.class), classes.findIndex(({ role }) => role === "built")];
-  return choices.find((position) => position >= 0) ?? growth.indexOf(Math.max(...growth));
+  const { classes } = region.metrics;
+  const [first, last] = [landOverTime()[0], landOverTime().slice(-1)[0]].map((layer) => tabled(layer).hectares);
+  const changes = first.map((hectares, i) => Math.abs(last[i] - hectares));
+  const most = Math.max(...changes);
+  const choices = [classes.findIndex(({ name }) => name === state.class), classes.findIndex(({ role }, i) => role === "built" && changes[i] > most / 10)];
+  return choices.find((position) => position >= 0) ?? changes.indexOf(most);
 }

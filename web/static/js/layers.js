@@ -35,7 +35,8 @@ export const questions = {
 
 /** The series that forecast the whole land cover. */
 const FORECASTS = ["forecast", "boosted", "markov"];
-const MAIN_HAZARDS = ["hazard-built-up-growth", "hazard-tree-loss", "hazard-any-change"];
+/** @type {Record<string, number>} Building is for good, and so counts for more. Any change is no kind of its own. */
+const WEIGHTS = { "built-up-growth": 4, "any-change": 0 };
 
 export function listLayers() {
   for (const [id, asset] of Object.entries(region.item.assets)) {
@@ -46,7 +47,7 @@ export function listLayers() {
     layers.push({
       id, year, scenario, series: year && !/^(hazard|reason)-/.test(id) ? stem.replace(/-\d{4}(?=-|$)/g, "") : stem,
       title: asset.title ?? id, description: asset.description ?? "", kind: field("kind"), topic: field("topic") ?? "context",
-      since: field("since") ?? 0, model: field("model") ?? "", verdict: field("verdict") ?? "", bbox: field("bbox") ?? region.item.bbox,
+      since: field("since") ?? 0, model: field("model") ?? "", verdict: field("verdict") ?? "", bbox: field("bbox") ?? region.extent,
       file: decodeURIComponent(asset.href.slice(asset.href.lastIndexOf("/") + 1)), classes: asset["classification:classes"] ?? [],
     });
   }
@@ -76,11 +77,17 @@ export function nearest(series, like) {
   return frames.find((layer) => layer.year === like.year) ?? frames[frames.length - 1];
 }
 
-/** The hazards, the main one first. */
+/** @param {Layer} layer */
+export const recordOf = (layer) => region.metrics.hazards?.groups.find(({ name }) => layer.series === `hazard-${name}`);
+
+/** The hazards, those whose change happened most coming first. */
 export function hazards(scenario = "") {
+  const weight = (/** @type {Layer} */ layer) => {
+    const { name = "", in_time: inTime, in_space: inSpace } = recordOf(layer) ?? {};
+    return (WEIGHTS[name] ?? 1) * ((inTime ?? inSpace)?.changed ?? 1);
+  };
   const ranked = layers.filter((layer) => layer.kind === "percentile" && !layer.scenario);
-  const rank = (/** @type {Layer} */ layer) => (MAIN_HAZARDS.includes(layer.id) ? MAIN_HAZARDS.indexOf(layer.id) : MAIN_HAZARDS.length);
-  return ranked.sort((a, b) => rank(a) - rank(b)).map((layer) => inSeries(layer.series, scenario)[0]);
+  return ranked.sort((a, b) => weight(b) - weight(a)).map((layer) => inSeries(layer.series, scenario)[0]);
 }
 
 /** @param {Layer} layer */

@@ -18,7 +18,7 @@ export function legendView({ type, entries, ticks = [] }, live) {
       ticks.map(({ at, title }) => h("span", { style: { left: `${100 * at}%`, translate: `${-100 * at}%` } }, title)));
   }
   if (type === "levels" && live) return levels(entries);
-  const letters = Math.min(Math.max(...entries.map(({ title }) => title.length)), entries.length > MANY_CLASSES ? 18 : 40);
+  const letters = Math.min(Math.max(...entries.map(({ title }) => title.length)), entries.length > MANY_CLASSES ? 15 : 40);
   return h("ul", { class: "classes", style: { gridTemplateColumns: `repeat(auto-fill, minmax(min(${letters + 4}ch, 100%), 1fr))` } },
     entries.map((entry, i) => h("li", {}, live ? filter(entry, i) : [swatch(entry.color), entry.title])));
 }

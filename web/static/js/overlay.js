@@ -58,7 +58,7 @@ export class Overlay {
    * @param {Layer} layer
    */
   #add(url, layer) {
-    const bounds = toBounds(layer.bbox);
+    const bounds = toBounds(layer.bbox).pad(0.05);
     const tiles = L.tileLayer(url, { pane: this.name, maxZoom: map.getMaxZoom(), bounds: bounds.getEast() > 180 ? undefined : bounds });
     const settle = () => {
       if (tiles !== this.#tiles.at(-1)) return;

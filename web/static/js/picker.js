@@ -2,7 +2,7 @@
 
 /** @import { Layer } from "./layers.js" */
 import { byId, fill, h } from "./dom.js";
-import { choose, current, hazards, layers, nearest, questions } from "./layers.js";
+import { choose, current, hazards, inSeries, layers, nearest, questions } from "./layers.js";
 import { region, scenarioTitle } from "./region.js";
 import { watch } from "./state.js";
 
@@ -28,7 +28,7 @@ const isMain = (layer) => layer.series in PLAIN || layer.kind === "percentile" |
 /** One layer of each series, the main ones first. */
 function entries() {
   const order = [...hazards().map((layer) => layer.series), ...Object.keys(PLAIN), ...layers.map((layer) => layer.series).sort()];
-  return [...new Set(order)].flatMap((series) => nearest(series, { year: 0, scenario: "" }) ?? []);
+  return [...new Set(order)].flatMap((series) => inSeries(series).slice(0, 1));
 }
 
 export function startPicker() {

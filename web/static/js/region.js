@@ -10,17 +10,16 @@ export const region = {
   metrics: { classes: [], areas: [] },
   /** @type {Zone[]} */
   zones: [],
+  /** @type {number[]} The box of the mapped land. */
+  extent: [],
 };
 
 export async function loadRegion() {
   region.item = await request(regionURL());
-  const { metrics, zones } = region.item.assets;
-  const [figures, outlines] = await Promise.all([
-    metrics?.href.endsWith(".json") && request(assetURL("metrics.json")),
-    zones?.href.endsWith(".geojson") && request(assetURL("zones.geojson")),
-  ]);
-  region.metrics = figures || region.metrics;
-  region.zones = outlines?.features ?? [];
+  const { assets, bbox } = region.item;
+  const files = ["metrics.json", "zones.geojson", "extent.json"];
+  const [metrics, outlines, extent] = await Promise.all(files.map((file) => (assets[file.split(".")[0]]?.href.endsWith(file) ? request(assetURL(file)) : undefined)));
+  Object.assign(region, { metrics: metrics ?? region.metrics, zones: outlines?.features ?? [], extent: extent ?? bbox });
 }
 
 /** @param {string} name */

@@ -30,7 +30,7 @@
  * @property {number[][]} [by_zone]
  * @property {{hectares: number[][], by_zone?: number[][][]}} [ranges]
  *
- * @typedef {{from: number, to: number, levels: {name: string, caught: number, changed: number}[]}} RankTest
+ * @typedef {{from: number, to: number, changed: number, levels: {name: string, caught: number, changed: number}[]}} RankTest
  *
  * @typedef {object} Hazard
  * @property {string} name

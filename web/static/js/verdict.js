@@ -4,11 +4,11 @@
 /** @import { Hazard } from "./types.js" */
 import { h, table } from "./dom.js";
 import { percent, titleOf } from "./format.js";
-import { region } from "./region.js";
+import { recordOf } from "./layers.js";
 
 /** @param {Layer} layer */
 export function verdictView(layer) {
-  const hazard = region.metrics.hazards?.groups.find(({ name }) => layer.series === `hazard-${name}`);
+  const hazard = recordOf(layer);
   return layer.verdict && h("div", { class: "verdict" },
     h("h3", {}, "How far can I trust it?"),
     h("p", {}, layer.verdict),
