@@ -4,7 +4,6 @@ import (
 	"math"
 	"net/http"
 	"net/url"
-	"slices"
 	"strconv"
 
 	"github.com/gorilla/mux"
@@ -40,7 +39,7 @@ func (s *Server) point(w http.ResponseWriter, r *http.Request) error {
 	}
 	readings := map[string]reading{}
 	for i, layer := range layers {
-		if readings[layer.ID], err = s.read(layer, values[i], r.URL.Query().Get("cuts")); err != nil {
+		if readings[layer.ID], err = s.read(region, layer, values[i], r.URL.Query().Get("cuts")); err != nil {
 			return err
 		}
 	}
@@ -49,7 +48,7 @@ func (s *Server) point(w http.ResponseWriter, r *http.Request) error {
 
 // valuesAt reads each layer's cell on all cores, since every one may have a block to inflate.
 func valuesAt(layers []*catalog.Layer, lon, lat float64) ([]float64, error) {
-	values := slices.Repeat([]float64{math.NaN()}, len(layers))
+	values := make([]float64, len(layers))
 	return values, models.Parallel(len(layers), func(i int) error {
 		source, err := layers[i].Raster()
 		if err == nil {
@@ -59,16 +58,16 @@ func valuesAt(layers []*catalog.Layer, lon, lat float64) ([]float64, error) {
 	})
 }
 
-func (s *Server) read(layer *catalog.Layer, value float64, cuts string) (reading, error) {
-	options := url.Values{}
+func (s *Server) read(region *catalog.Region, layer *catalog.Layer, value float64, cuts string) (reading, error) {
+	options := ""
 	if layer.Kind == styles.Percentile {
-		options.Set("cuts", cuts)
+		options = styleOptions(url.Values{"cuts": {cuts}})
 	}
-	style, err := s.style(layer, options)
-	if err != nil || math.IsNaN(value-value) {
+	look, err := s.look(region.Item.ID, layer, options)
+	if err != nil || math.IsNaN(value) || math.IsInf(value, 0) {
 		return reading{Label: "No data"}, err
 	}
-	label := style.Label(value)
+	label := look.Style.Label(value)
 	if label == "" && layer.Kind == styles.Percentile {
 		label = belowLevels.Title
 	}

@@ -49,12 +49,16 @@ func OpenRegion(manifest string) (*Region, error) {
 		return nil, fmt.Errorf("%s: %w", remote.Redact(manifest), err)
 	}
 	region := &Region{Item: item, layers: map[string]*Layer{}, open: from.open}
+	rasters := map[string]func() (*raster.Pyramid, error){}
 	for id, asset := range item.Assets {
 		if !filepath.IsLocal(asset.Href) {
 			return nil, fmt.Errorf("%s: the asset %s lies outside the region's folder", remote.Redact(manifest), id)
 		}
 		if asset.Kind != "" {
-			region.layers[id] = &Layer{asset, id, item.Properties.Build, openLater(from.locate(asset.Href))}
+			if rasters[asset.Href] == nil {
+				rasters[asset.Href] = openLater(from.locate(asset.Href))
+			}
+			region.layers[id] = &Layer{asset, id, item.Properties.Build, rasters[asset.Href]}
 		}
 	}
 	return region, nil

@@ -9,7 +9,8 @@ import (
 )
 
 // maxIdle bounds the idle handles of all pools together, and so the open files and memory of a server with many layers.
-const maxIdle = 128
+// A point query reads every layer of a region, so all of those must fit.
+const maxIdle = 256
 
 // idle holds the handles that are not in use, the least recently used first.
 var idle struct {

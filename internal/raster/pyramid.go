@@ -6,6 +6,7 @@ import (
 	"image"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/airbusgeo/godal"
 	"github.com/paulmach/orb"
@@ -26,7 +27,17 @@ type Pyramid struct {
 	levels     []image.Point
 	overviews  int
 	datasets   pool[*godal.Dataset]
-	transforms pool[*godal.Transform]
+	transforms *pool[*godal.Transform]
+}
+
+// transformPools holds a pool for each CRS. The layers of a region share one, since a transform takes milliseconds to make.
+var transformPools sync.Map
+
+func transformsTo(wkt string) *pool[*godal.Transform] {
+	shared, _ := transformPools.LoadOrStore(wkt, &pool[*godal.Transform]{
+		open: func() (*godal.Transform, error) { return newTransform(LonLat, wkt) }, close: (*godal.Transform).Close,
+	})
+	return shared.(*pool[*godal.Transform])
 }
 
 // OpenPyramid checks a file and describes it.
@@ -37,9 +48,8 @@ var withoutOverviews = godal.DriverOpenOption("OVERVIEW_LEVEL=NONE")
 
 func openPyramid(path string, option godal.OpenOption) (*Pyramid, error) {
 	p := &Pyramid{}
-	p.datasets.close, p.transforms.close = release, (*godal.Transform).Close
+	p.datasets.close = release
 	p.datasets.open = func() (*godal.Dataset, error) { return open(path, option, []string{"GTiff"}) }
-	p.transforms.open = func() (*godal.Transform, error) { return newTransform(LonLat, p.Grid.CRS.WKT) }
 	if err := p.datasets.use(func(dataset *godal.Dataset) error { return p.describe(path, dataset) }); err != nil {
 		p.Close()
 		return nil, err
@@ -55,6 +65,7 @@ func (p *Pyramid) describe(path string, dataset *godal.Dataset) error {
 	source := dataset.Bands()[0]
 	shape := source.Structure()
 	p.Band, p.block = bands[0], image.Pt(shape.BlockSizeX, shape.BlockSizeY)
+	p.transforms = transformsTo(p.Grid.CRS.WKT)
 	p.listLevels(source)
 	switch {
 	case len(bands) != 1:
@@ -103,10 +114,7 @@ func (p *Pyramid) place() (err error) {
 }
 
 // Close frees the handles that are not in use. A later read opens them again.
-func (p *Pyramid) Close() {
-	p.datasets.drain()
-	p.transforms.drain()
-}
+func (p *Pyramid) Close() { p.datasets.drain() }
 
 // Bound is the raster's box in degrees. Its east edge lies beyond 180 if the raster crosses that meridian.
 func (p *Pyramid) Bound() orb.Bound { return p.bound }

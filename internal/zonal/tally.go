@@ -85,14 +85,14 @@ func (a Area) tallyWindow(ground models.Grid, w models.Window, values *block, bi
 	return tally
 }
 
-// add counts cells of one size, a stretch of equal values at a time.
+// add counts cells of one size, a stretch of equal values at a time. NaN and the infinities are no data.
 func (t *Tally) add(values []float64, cellHectares float64, bin func(float64) uint8) {
 	for first := 0; first < len(values); {
 		value, end := values[first], first+1
 		for end < len(values) && math.Float64bits(values[end]) == math.Float64bits(value) {
 			end++
 		}
-		if hectares := float64(end-first) * cellHectares; !math.IsNaN(value - value) {
+		if hectares := float64(end-first) * cellHectares; math.Abs(value) <= math.MaxFloat64 {
 			t.Hectares[bin(value)] += hectares
 			t.Weighted += value * hectares
 		}

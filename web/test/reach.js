@@ -89,6 +89,12 @@ test("the keyboard picks a place and draws an area", async (t) => {
   await page.getByRole("heading", { name: "Your area" }).waitFor();
 });
 
+test("the report is one click away", async (t) => {
+  const page = await open(t);
+  const [report] = await Promise.all([page.waitForEvent("popup"), page.getByRole("link", { name: "Report" }).click()]);
+  assert.ok((await report.locator("h1").textContent()).includes(HOSTILE));
+});
+
 test("hostile names stay text", async (t) => {
   const page = await open(t, `layer=forecast-2035.new-road&compare=cover-2000&tab=area&zone=${encodeURIComponent(HOSTILE)}`);
   assert.ok((await page.title()).startsWith(HOSTILE));
