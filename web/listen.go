@@ -6,10 +6,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"sync/atomic"
 	"time"
-
-	"golang.org/x/net/netutil"
 )
 
 const (
@@ -22,27 +19,26 @@ const (
 
 // Serve answers on a listener until the context ends, and then lets the requests under way finish.
 func Serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
-	var open atomic.Int32
+	open, stopping := make(chan struct{}, maxConnections), make(chan struct{})
 	server := &http.Server{
 		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			if open.Load() > keptConnections {
+			if len(open) > keptConnections {
 				w.Header().Set("Connection", "close")
 			}
 			handler.ServeHTTP(w, r)
 		}),
 		ConnState: func(_ net.Conn, state http.ConnState) {
-			switch state {
-			case http.StateNew:
-				open.Add(1)
-			case http.StateClosed:
-				open.Add(-1)
+			if state == http.StateClosed {
+				<-open
 			}
 		},
+		ConnContext:       withConnection,
 		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: writeTimeout, WriteTimeout: writeTimeout, IdleTimeout: 2 * time.Minute,
 		MaxHeaderBytes: 32 << 10, ErrorLog: slog.NewLogLogger(slog.Default().Handler(), slog.LevelError),
 	}
+	server.RegisterOnShutdown(func() { close(stopping) })
 	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(netutil.LimitListener(listener, maxConnections)) }()
+	go func() { failed <- server.Serve(limitedListener{listener, open, stopping}) }()
 	select {
 	case err := <-failed:
 		return err

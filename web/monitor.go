@@ -73,7 +73,7 @@ func (s *Server) observed(route string, next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		start, answer := time.Now(), recorders.Get().(*recorder)
 		defer recorders.Put(answer)
-		*answer = recorder{ResponseWriter: w}
+		*answer = recorder{ResponseWriter: w, request: r}
 		next.ServeHTTP(answer, r)
 		took, status, durations := time.Since(start), cmp.Or(answer.status, http.StatusOK), succeeded
 		if status != http.StatusOK {
@@ -89,6 +89,7 @@ func (s *Server) observed(route string, next http.Handler) http.Handler {
 // recorder notes what a handler answers.
 type recorder struct {
 	http.ResponseWriter
+	request      *http.Request
 	status, sent int
 }
 
@@ -103,6 +104,8 @@ func (r *recorder) WriteHeader(status int) {
 func (r *recorder) Write(p []byte) (int, error) {
 	if r.sent > 0 {
 		_ = http.NewResponseController(r.ResponseWriter).SetWriteDeadline(time.Now().Add(writeTimeout)) // not every writer has deadlines
+	} else if r.status == 0 {
+		announce(r.request, len(p))
 	}
 	r.sent += len(p)
 	return r.ResponseWriter.Write(p)

@@ -40,6 +40,7 @@ type Server struct {
 	library   *catalog.Library
 	options   Options
 	router    *mux.Router
+	xyzRoute  http.Handler
 	origin    []string
 	renderer  *tiles.Renderer
 	looks     *looks
@@ -64,6 +65,7 @@ func New(library *catalog.Library, options Options) *Server {
 	s.routePage(s.router)
 	s.router.NotFoundHandler = endpoint(s.belowPrefix)
 	_ = s.router.Walk(s.wrap) // wrap never fails
+	s.xyzRoute = s.router.Get("tile").GetHandler()
 	return s
 }
 
@@ -82,15 +84,11 @@ func (s *Server) wrap(route *mux.Route, _ *mux.Router, _ []*mux.Route) error {
 
 var compressed, _ = gzhttp.NewWrapper(gzhttp.EnableZstd(false), gzhttp.ExceptContentTypes(pngType)) // fails only for a bad option
 
-var (
-	noSniffing     = []string{"nosniff"}
-	exposedHeaders = []string{"ETag, Content-Range"}
-)
+var exposedHeaders = []string{"ETag, Content-Range"}
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	header := w.Header()
 	header["Access-Control-Allow-Origin"], header["Access-Control-Expose-Headers"] = s.origin, exposedHeaders
-	header["X-Content-Type-Options"] = noSniffing
 	if r.Method == http.MethodOptions {
 		header.Set("Access-Control-Allow-Methods", "GET, HEAD, POST")
 		header.Set("Access-Control-Allow-Headers", "*, Authorization")
@@ -98,6 +96,12 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.WriteHeader(http.StatusNoContent)
 		return
 	}
+	if isXYZ(r, nil) {
+		// mux would copy the request twice, which is a third of Landcast's work on a cached tile.
+		s.xyzRoute.ServeHTTP(w, r)
+		return
+	}
+	header.Set("X-Content-Type-Options", "nosniff")
 	s.router.ServeHTTP(w, r)
 }
 

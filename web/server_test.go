@@ -1,13 +1,19 @@
 package web
 
 import (
+	"bytes"
 	"compress/gzip"
 	"context"
+	"errors"
+	"fmt"
 	"io"
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"strconv"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -115,4 +121,28 @@ func TestShutdownLetsARequestFinish(t *testing.T) {
 	defer response.Body.Close()
 	assert.Equal(t, http.StatusTeapot, response.StatusCode)
 	assert.NoError(t, <-ended)
+}
+
+func TestAnswersOfEveryLengthArriveWhole(t *testing.T) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	handler := newRig(t, Options{}).observed("test", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		length, _ := strconv.Atoi(r.URL.Path[1:])
+		w.Header().Set("Content-Length", r.URL.Path[1:])
+		_, _ = w.Write(bytes.Repeat([]byte("x"), length))
+	}))
+	go func() { _ = Serve(t.Context(), listener, handler) }()
+	client := http.Client{Timeout: time.Minute}
+	for _, around := range []int{10, 2048, 3990, 4096, 8192, 100_000} {
+		for length := around - 10; length < around+10; length++ {
+			for method, want := range map[string]int{http.MethodGet: length, http.MethodHead: 0} {
+				request, _ := http.NewRequest(method, fmt.Sprint("http://", listener.Addr(), "/", length), http.NoBody)
+				response, err := client.Do(request)
+				require.NoError(t, err)
+				body, err := io.ReadAll(response.Body)
+				require.NoError(t, errors.Join(err, response.Body.Close()))
+				require.Equal(t, strings.Repeat("x", want), string(body))
+			}
+		}
+	}
 }

@@ -127,8 +127,11 @@ func (s *serving) serve(command *cobra.Command, paths []string) error {
 	return group.Wait()
 }
 
-// limitMemory keeps the process near the size of its caches. Left alone, Go lets its heap grow to twice that.
+// limitMemory keeps the process near the size of its caches. Within that limit, garbage is collected seldom.
 func (s *serving) limitMemory() error {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(300)
+	}
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(int64(s.options.CacheBytes+s.options.BlockBytes) + spareHeap)
 	}
