@@ -54,14 +54,14 @@ func ascend(best estimate, step func(t tangent, last *Posterior) (estimate, erro
 }
 
 // startAt begins an ascent from a guess at the coefficients.
-func (d *Data) startAt(link likelihood, beta []float64) estimate {
-	_, t := d.expand(link, beta, nil)
-	return estimate{Posterior: Posterior{Beta: beta}, from: t, next: t}
+func (d *Data) startAt(link likelihood, guess Posterior) estimate {
+	_, t := d.expand(link, guess.Beta, nil)
+	return estimate{Posterior: guess, from: t, next: t}
 }
 
-// Logistic fits P(yes) = 1/(1 + exp(-xᵀβ)) by Newton's method, from a guess at β. Places and times play no part.
-func Logistic(d *Data, guess []float64) (Posterior, error) {
-	return ascend(d.startAt(logit, guess), func(t tangent, _ *Posterior) (estimate, error) {
+// Logistic fits P(yes) = 1/(1 + exp(-xᵀβ)) by Newton's method. Places and times play no part.
+func Logistic(d *Data) (Posterior, error) {
+	return ascend(d.startAt(logit, Posterior{Beta: make([]float64, len(d.Columns))}), func(t tangent, _ *Posterior) (estimate, error) {
 		beta, err := solve(d.normalEquations(t))
 		if err != nil {
 			return estimate{}, err
@@ -75,7 +75,7 @@ func Logistic(d *Data, guess []float64) (Posterior, error) {
 // The guess at the kernel is also the centre of its prior.
 func Fit(d *Data, inducing []Point, beta []float64, kernel Kernel) (Posterior, error) {
 	p := process{Data: d, inducing: inducing, guess: kernel}
-	return ascend(d.startAt(probit(), beta), func(t tangent, last *Posterior) (estimate, error) {
+	return ascend(d.startAt(probit(), Posterior{Beta: beta}), func(t tangent, last *Posterior) (estimate, error) {
 		if last.Field == nil {
 			return p.condition(t, kernel)
 		}

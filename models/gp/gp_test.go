@@ -154,7 +154,7 @@ func TestGradientsEqualFiniteDifferencesOfTheELBO(t *testing.T) {
 	d, _ := simulate(Kernel{0.5, 5, 2, 4}, 5, []float64{0, 1, 3}, 30)
 	p := process{d, KMeans(d.Places, 3), Kernel{1, 1, 1, 1}}
 	converged := func(k Kernel) estimate {
-		e := d.startAt(probit(), trueBeta)
+		e := d.startAt(probit(), Posterior{Beta: trueBeta})
 		for range 25 {
 			var err error
 			e, err = p.condition(e.next, k)
@@ -184,7 +184,7 @@ func TestLogisticFindsTheOddsOfTwoGroups(t *testing.T) {
 	fit, err := Logistic(&Data{
 		Rows:    []Row{{Yes: true, Weight: 1e4}, {Weight: 9e4}, {Yes: true, Weight: 3e4}, {Weight: 2e4}},
 		Columns: [][]float64{{1, 1, 1, 1}, {0, 0, 1, 1}}, Ridge: []float64{0, 0},
-	}, []float64{0, 0})
+	})
 	require.NoError(t, err)
 	assert.InDeltaSlice(t, []float64{math.Log(1.0 / 9), math.Log(13.5)}, fit.Beta, 1e-4)
 }

@@ -14,8 +14,8 @@ type period struct {
 	from, to int
 	features.Sample
 	built []bool
-	// grown counts all the cells that were built on, patches the patches that they make, and stayed all the others.
-	grown, patches, stayed int
+	// grown counts all the cells that were built on, and patches the patches that they make.
+	grown, patches int
 	// expected is how many cells demand would have asked for. It is 0 in the first interval, which has no past.
 	expected float64
 	columns  map[Input][]float32
@@ -48,8 +48,7 @@ func samplePeriod(h models.History) (*period, error) {
 	}
 	p := &period{from: past.Origin(), to: end.Year, columns: map[Input][]float32{}}
 	counts := models.CrossTabulate(strata, outcomes, len(rings)+1)
-	p.grown, p.stayed = counts.To(Built), counts.To(Open)
-	p.patches = len(patches.Find(h.Grid, outcomes, models.Classes(Built)))
+	p.grown, p.patches = counts.To(Built), len(patches.Find(h.Grid, outcomes, models.Classes(Built)))
 	if len(past.Maps) > 1 {
 		p.expected = demand.FitTrend(past).BuiltPerYear * float64(p.to-p.from)
 	}

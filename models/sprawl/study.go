@@ -45,7 +45,7 @@ func (s *Sampler) Study(h models.History) (*Study, error) {
 		if err != nil {
 			return nil, err
 		}
-		if p.grown > 0 && p.stayed > 0 {
+		if slices.Contains(p.built, true) && slices.Contains(p.built, false) {
 			study.periods, grown = append(study.periods, p), grown+p.grown
 		}
 	}
@@ -54,12 +54,8 @@ func (s *Sampler) Study(h models.History) (*Study, error) {
 	}
 	study.addRows()
 	study.site, study.town = study.addFormula(siteInputs(h)), study.addFormula(townInputs())
-	guess := make([]float64, len(study.data.Columns))
-	for t, p := range study.periods {
-		guess[t] = math.Log(float64(p.grown) / float64(p.stayed))
-	}
 	var err error
-	study.logistic, err = gp.Logistic(&study.data, guess)
+	study.logistic, err = gp.Logistic(&study.data)
 	return study, err
 }
 
