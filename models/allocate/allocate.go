@@ -132,20 +132,36 @@ func (l *Land) settle(lists []shortlist, targets, quotas []int, placed [][]int32
 	}
 }
 
-// Rank lists each transition's best free cells, best first, up to the number that sizes gives for it.
-func (l *Land) Rank(sizes models.Table[int], score Scorer) (Lists, error) {
-	m := l.openMarket(sizes, false)
-	if err := m.gather(score); err != nil {
+// Rank lists each transition's best free cells, best first, up to the number that most gives for it.
+// It takes cells that the scorer would defer only as far as a list needs them to be as long as least.
+func (l *Land) Rank(least, most models.Table[int], score Scorer) (Lists, error) {
+	ranked, short := NewLists(len(most)-1), models.NewTable[int](len(most)-1)
+	if err := l.rankInto(ranked, l.openMarket(most, true), score); err != nil {
 		return nil, err
 	}
-	ranked := NewLists(len(sizes) - 1)
-	for from, lists := range m.lists {
-		for to, list := range lists {
-			ranked[from][to] = make([]int32, 0, len(list.keys))
-			for _, k := range slices.Backward(list.keys) {
-				ranked[from][to] = append(ranked[from][to], int32(l.cellOf(k, to)))
+	eachTransition(least, func(from, to, cells int) {
+		if len(ranked[from][to]) < cells {
+			short[from][to] = cells
+		}
+	})
+	if short.Changed() == 0 {
+		return ranked, nil
+	}
+	return ranked, l.rankInto(ranked, l.openMarket(short, false), score)
+}
+
+func (l *Land) rankInto(ranked Lists, m *market, score Scorer) error {
+	if err := m.gather(score); err != nil {
+		return err
+	}
+	for from, targets := range m.targets {
+		for _, to := range targets {
+			keys := m.lists[from][to].keys
+			ranked[from][to] = make([]int32, len(keys))
+			for i, k := range keys {
+				ranked[from][to][len(keys)-1-i] = int32(l.cellOf(k, to))
 			}
 		}
 	}
-	return ranked, nil
+	return nil
 }

@@ -127,7 +127,7 @@ func TestAScorersErrorIsReturned(t *testing.T) {
 
 func TestRankListsTheBestFirst(t *testing.T) {
 	land := plain(600, 2)
-	ranked, err := land.Rank(models.Table[int]{{0, 0, 0}, {0, 0, 3}, {0, 0, 0}}, scorerOf(land, func(cell, _ int) float32 { return float32(cell * 7 % 1200) }))
+	ranked, err := land.Rank(nil, models.Table[int]{{0, 0, 0}, {0, 0, 3}, {0, 0, 0}}, scorerOf(land, func(cell, _ int) float32 { return float32(cell * 7 % 1200) }))
 	require.NoError(t, err)
 	assert.Equal(t, []int32{857, 514, 171}, ranked[1][2]) // 7 times these leave 1199, 1198 and 1197
 }
@@ -165,7 +165,7 @@ func TestNoForbiddenChangeShowsBetweenTwoForecastYears(t *testing.T) {
 func TestGrowMeetsQuotasInPatchesOfTheGivenSizes(t *testing.T) {
 	land, random := plain(300, 300), rand.New(rand.NewPCG(2, 2))
 	land.Scenario.Protected = landtest.Mask(random, land.Grid, 0.1)
-	seeds, err := land.Rank(models.Table[int]{{0, 0, 0}, {0, 0, 20_000}, {0, 0, 0}}, scorerOf(land, alike))
+	seeds, err := land.Rank(nil, models.Table[int]{{0, 0, 0}, {0, 0, 20_000}, {0, 0, 0}}, scorerOf(land, alike))
 	require.NoError(t, err)
 	patching := allocate.Patching{Seeds: seeds, Sizes: allocate.NewLists(2), Depth: 16, Focus: 1}
 	patching.Sizes[1][2] = []int32{2, 2, 26}

@@ -53,23 +53,25 @@ type ensemble struct {
 func (m *Model) newEnsemble(plan *demand.Plan, years []int) (e *ensemble, err error) {
 	e = &ensemble{plan, m.History.Zones, allocate.Patching{Sizes: m.PatchSizes, Depth: seedDepth, Focus: m.Focus}, demandFactors(plan.Trend)}
 	land := &allocate.Land{Grid: plan.Grid, Origin: plan.Start.Cells, Cover: plan.Start.Context, Scenario: plan.Scenario}
-	e.patching.Seeds, err = land.Rank(seedCounts(plan, years), m.Neighbourhood.scorer(land))
+	least, most := seedCounts(plan, years)
+	e.patching.Seeds, err = land.Rank(least, most, m.Neighbourhood.scorer(land))
 	return e, err
 }
 
 // seedCounts says how many cells to rank for each transition. Where much land changes, memory limits the depth.
-func seedCounts(plan *demand.Plan, years []int) models.Table[int] {
-	const spare, leastBudget = 200, 2 << 20
-	counts, budget := models.NewTable[int](len(plan.Legend)), max(plan.Grid.Len()/4, leastBudget)
+func seedCounts(plan *demand.Plan, years []int) (least, most models.Table[int]) {
+	const spare, smallestBudget = 200, 2 << 20
+	least, most = models.NewTable[int](len(plan.Legend)), models.NewTable[int](len(plan.Legend))
 	for _, quotas := range plan.Schedule(years) {
-		depth := min(max(budget/max(quotas.Changed(), 1), 1), seedDepth)
+		depth := min(max(max(plan.Grid.Len()/4, smallestBudget)/max(quotas.Changed(), 1), 1), seedDepth)
 		for from, row := range quotas {
 			for to, quota := range row {
-				counts[from][to] = max(counts[from][to], min(quota, 1)*spare+depth*quota)
+				least[from][to] = max(least[from][to], min(depth, 2)*quota)
+				most[from][to] = max(most[from][to], depth*quota+min(quota, 1)*spare)
 			}
 		}
 	}
-	return counts
+	return least, most
 }
 
 // demandFactors gives each run a log-normal factor with a mean of 1 for each transition: one part that all share,
