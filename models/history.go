@@ -15,6 +15,8 @@ type Map struct {
 	Cells []uint8
 	// Context also holds the land around the boundary, which only features look at.
 	Context []uint8
+	// Revisions lists the cells that were corrected in the light of later maps.
+	Revisions []Revision
 }
 
 // GapFill says where a cell with no data takes its class from, for display and for a forecast's start.

@@ -37,7 +37,7 @@ func (j *job) openTrial() error {
 		return nil
 	}
 	t := &trial{}
-	t.history, t.truth = j.history.HoldOut()
+	t.history, t.truth = j.history.Blind()
 	t.trend = demand.FitTrend(t.history)
 	t.blockMarkov = baseline.BlockMarkov(t.history, t.trend)
 	j.trial = t

@@ -29,7 +29,7 @@ func (j *job) backtestHazards(file *hazardFile) (map[string]*metrics.RankTest, e
 	}
 	// A horizon longer than the last interval is tested from further back.
 	rival, spaced := j.trial.blockMarkov, hazard.Spaced(j.history, j.spec.Horizon)
-	if past, _ := spaced.HoldOut(); past.Origin() != j.trial.history.Origin() {
+	if past, _ := spaced.Blind(); past.Origin() != j.trial.history.Origin() {
 		if len(past.Maps) < 2 {
 			return nil, nil
 		}

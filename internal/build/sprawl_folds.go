@@ -30,7 +30,10 @@ func (j *job) backtestSprawl(sampler *sprawl.Sampler, m *metrics.Sprawl) error {
 	maps := j.history.Maps
 	var earlier score.Tally
 	for _, truth := range maps[max(2, len(maps)-maxFolds):] {
-		past, _ := j.history.Until(truth.Year).HoldOut()
+		past, _ := j.history.Until(truth.Year).Blind()
+		if j.region.Imagery != nil {
+			sampler = &sprawl.Sampler{} // later maps revise earlier ones, so no two folds share a sample
+		}
 		trials, err := trySprawl(sampler, past, truth)
 		if errors.Is(err, sprawl.ErrLittleGrowth) {
 			continue

@@ -113,26 +113,19 @@ func (r *Region) classifyEpoch(e *epoch, index landsat.Index, values []float32) 
 
 // keepMaps corrects the epochs' maps against each other, and adds them to the history.
 func (r *Region) keepMaps(epochs []epoch) {
-	var cells [][]uint8
+	var surfaces [][]landsat.Surface
 	for _, e := range epochs {
-		cells = append(cells, e.cells)
+		r.History.Maps = append(r.History.Maps, models.Map{Year: e.Year, Cells: e.cells, Context: e.cells})
+		surfaces = append(surfaces, e.surfaces)
 	}
-	reversals, scores := landsat.Correct(cells, r.Imagery.Inside), []string{}
+	reversals, scores := landsat.Correct(r.History.Maps, r.Imagery.Inside), []string{}
 	for i, e := range epochs {
 		if e.Reversals = reversals[i]; e.truth != nil {
 			e.MapScore = new(builtScore(e.truth, e.cells))
 			scores = append(scores, fmt.Sprintf("%.2f in %d", e.MapScore.F1, e.Year))
 		}
-		r.History.Maps = append(r.History.Maps, models.Map{Year: e.Year, Cells: e.cells, Context: e.cells})
 	}
-	// Lasting water is left out, so that no model builds on it.
-	for cell := range r.Imagery.Inside {
-		if !slices.ContainsFunc(epochs, func(e epoch) bool { return e.surfaces[cell] > landsat.Water }) {
-			for _, m := range cells {
-				m[cell] = 0
-			}
-		}
-	}
+	landsat.DropWater(r.History.Maps, surfaces)
 	if len(epochs) > 0 {
 		r.Imagery.Verdict = imageryVerdict(r.Imagery.Index, scores)
 		r.note("%s", r.Imagery.Verdict)

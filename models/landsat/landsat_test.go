@@ -9,6 +9,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/landcast-maps/landcast/models"
 )
 
 func TestIndicesMatchWorkedValues(t *testing.T) {
@@ -147,7 +149,7 @@ func TestCorrectNeedsTheNextEpochToAgree(t *testing.T) {
 		{1, 1, 1, 1, 2},
 		{1, 2, 1, 2, 0},
 	}
-	reversals := Correct(maps, []uint8{1, 1, 1, 1, 1})
+	reversals := Correct(dated(maps), []uint8{1, 1, 1, 1, 1})
 	assert.Equal(t, [][]uint8{
 		{1, 2, 1, 1, 2},
 		{1, 2, 0, 1, 0},
@@ -155,4 +157,40 @@ func TestCorrectNeedsTheNextEpochToAgree(t *testing.T) {
 		{1, 2, 1, 2, 0},
 	}, maps)
 	assert.Equal(t, []Reversals{{Unconfirmed: 2}, {}, {Restored: 1}, {}}, reversals)
+}
+
+func dated(planes [][]uint8) (maps []models.Map) {
+	for i, cells := range planes {
+		maps = append(maps, models.Map{Year: 2000 + 5*i, Cells: cells, Context: cells})
+	}
+	return maps
+}
+
+func TestABacktestGetsTheMapsThatItsOriginWouldHaveMade(t *testing.T) {
+	// The cells run through every sequence of four surfaces in five epochs.
+	const epochs, cells = 5, 1 << 10
+	made := func(count int) models.History {
+		planes, surfaces := make([][]uint8, count), make([][]Surface, count)
+		for epoch := range count {
+			for cell := range cells {
+				surface := Surface(cell >> (2 * epoch) & 3)
+				surfaces[epoch] = append(surfaces[epoch], surface)
+				planes[epoch] = append(planes[epoch], []uint8{Unseen: 0, Water: Open, Vegetated: Open, Sealed: Built}[surface])
+			}
+		}
+		maps := dated(planes)
+		Correct(maps, make([]uint8, cells))
+		DropWater(maps, surfaces)
+		return models.History{Maps: maps}
+	}
+	whole := made(epochs)
+	for count := 1; count < epochs; count++ {
+		past, _ := whole.Until(whole.Maps[count].Year).Blind()
+		for i, want := range made(count).Maps {
+			assert.Equal(t, want.Cells, past.Maps[i].Cells)
+			assert.Equal(t, want.Context, past.Maps[i].Context)
+		}
+		assert.NotEqual(t, whole.Maps[count-1].Cells, past.Newest().Cells)
+	}
+	assert.Equal(t, made(epochs), whole, "the history itself is untouched")
 }
