@@ -3,4 +3,4 @@ testdata: build
 	rm -rf testdata/format-1
 	bin/landcast demo --generate-only --size 64 --folder testdata/format-1
 	bin/landcast build testdata/format-1/region.toml --out testdata/format-1/built --models hazard
-	rm testdata/format-1/built/sample/.lock
+	cd testdata/format-1/built/sample && rm .lock */report.html */animation.gif */*.csv

@@ -40,7 +40,7 @@ func contents(t *testing.T, folder string) map[string]string {
 }
 
 func TestCellValuesDoNotDependOnTheCores(t *testing.T) {
-	path := writeIsland(t, 300)
+	path := writeIsland(t, 270)
 	on := func(cores int) *build.Result {
 		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(cores))
 		result, err := build.Run(t.Context(), path, build.Options{Out: t.TempDir()})

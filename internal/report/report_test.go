@@ -104,6 +104,16 @@ func TestFiguresAndMapsAreThoseOfTheInputs(t *testing.T) {
 	assert.Less(t, forest(3), forest(2))
 }
 
+func TestMapsAreTrueToShapeOnAGridOfDegrees(t *testing.T) {
+	// At 60° north a degree of longitude is half as long as one of latitude, so 100 × 50 cells are a square.
+	path := retreatingForest(t, `maps = { 2000 = "degrees.tif" }`)
+	degrees := rastertest.TIFF{Width: 100, CRS: "EPSG:4326", Transform: [6]float64{10, 0.001, 0, 60.025, 0, -0.001}}
+	rastertest.Write(t, filepath.Join(filepath.Dir(path), "degrees.tif"), degrees, bytes.Repeat([]byte{1}, 100*50))
+	page := published(t, path)("report")
+	assert.Regexp(t, `width="(89\d|900)" height="(89\d|900)"`, regexp.MustCompile(`width="\d+" height="\d+"`).FindString(page))
+	assert.Equal(t, `width: 18.0%; } .scale::after { content: "1 km"`, regexp.MustCompile(`width: [^}]*} .scale::after { content: "[^"]*"`).FindString(page))
+}
+
 func TestHostileNamesStayText(t *testing.T) {
 	const hostile = `=1+1</style></title><script>alert("x")</script>`
 	asset := published(t, retreatingForest(t, threeMaps+strings.ReplaceAll(`
