@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"encoding/csv"
+	"image/color"
 	"image/png"
 	"io"
 	"net/http"
@@ -17,6 +18,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/landcast-maps/landcast/internal/raster/rastertest"
+	"github.com/landcast-maps/landcast/styles"
 )
 
 func execute(ctx context.Context, output io.Writer, args ...string) error {
@@ -53,7 +55,7 @@ func TestDemoServesATileOfItsForecast(t *testing.T) {
 	require.NoError(t, err)
 	forest := 0
 	for i := range 256 * 256 {
-		if r, g, b, _ := tile.At(i%256, i/256).RGBA(); r == 0x1b1b && g == 0x7070 && b == 0x4848 {
+		if styles.Hex(color.NRGBAModel.Convert(tile.At(i%256, i/256)).(color.NRGBA)) == styles.RoleColors["tree"][0] {
 			forest++
 		}
 	}
