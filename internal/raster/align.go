@@ -20,7 +20,7 @@ const (
 	Samples               // by nearest neighbour, which keeps the share of each value
 )
 
-// Method is a way to resample, by its name in GDAL.
+// Method is a way to resample. GDAL knows it by this name.
 type Method string
 
 // The methods. Copy is for cells that coincide.
@@ -33,18 +33,22 @@ const (
 	Sum      Method = "sum"
 )
 
+const (
+	// slack allows for two projections that measure the same ratio of cell sizes differently.
+	slack = 0.05
+	// maxSamples is the most samples each way from which a cell's commonest class is found.
+	maxSamples = 64
+	// maxValues bounds what is read at once.
+	maxValues = 1 << 20
+)
+
 // Method says how the band gets onto a grid.
 func (b Band) Method(grid Grid, values Values) (Method, error) {
 	if _, ok := b.Grid.NorthFirst().Offset(grid.NorthFirst()); ok {
 		return Copy, nil
 	}
-	fromWidth, fromHeight, err := b.Grid.CellMetres()
-	if err != nil {
-		return Copy, fmt.Errorf("%s: %w", b.Path, err)
-	}
-	toWidth, toHeight, err := grid.CellMetres()
-	// A little under 2, as two projections measure the same ratio differently.
-	finer := min(toWidth/fromWidth, toHeight/fromHeight) > 1.95
+	across, down, err := b.cellsIn(grid)
+	finer := min(across, down) > 2-slack
 	switch {
 	case values == Counts:
 		return Sum, err
@@ -56,6 +60,16 @@ func (b Band) Method(grid Grid, values Values) (Method, error) {
 		return Mean, err
 	}
 	return Bilinear, err
+}
+
+// cellsIn returns how many of the band's cells span one of a grid's.
+func (b Band) cellsIn(grid Grid) (across, down float64, err error) {
+	fromWidth, fromHeight, err := b.Grid.CellMetres()
+	if err != nil {
+		return 0, 0, fmt.Errorf("%s: %w", b.Path, err)
+	}
+	toWidth, toHeight, err := grid.CellMetres()
+	return toWidth / fromWidth, toHeight / fromHeight, err
 }
 
 // Align reads the band onto a grid, a strip of rows at a time, and passes each to visit with its first cell's index.
@@ -78,44 +92,54 @@ func (s Stack) Align(grid Grid, values Values, visit func(band int, piece image.
 	}
 	defer release(dataset)
 
-	var read func(piece image.Rectangle, dst []float64) error
-	if at, ok := s[0].Grid.Offset(grid); ok && grid.Rect().Add(at).In(s[0].Grid.Rect()) && !s[0].masked {
-		read = func(piece image.Rectangle, dst []float64) error { return s.copy(dataset, piece.Add(at), dst) }
-	} else {
-		method, err := s[0].Method(grid, values)
-		if err != nil {
-			return err
-		}
-		view, err := s.view(dataset)
-		if err != nil {
-			return err
-		}
-		defer release(view)
-		read = func(piece image.Rectangle, dst []float64) error { return s.warp(view, grid.Part(piece), method, dst) }
+	view, err := s.view(dataset)
+	if err != nil {
+		return err
+	}
+	defer release(view)
+	read, err := s.reader(dataset, view, grid, values)
+	if err != nil {
+		return err
 	}
 
 	size := s.pieceSize(grid, dataset.Structure().BlockSizeX < s[0].Grid.Width)
 	buffer := make([]float64, size.X*size.Y*len(s))
-	for y := 0; y < grid.Height; y += size.Y {
-		for x := 0; x < grid.Width; x += size.X {
-			piece := image.Rect(x, y, x+size.X, y+size.Y).Intersect(grid.Rect())
-			count := piece.Dx() * piece.Dy()
-			if err := read(piece, buffer[:count*len(s)]); err != nil {
-				return s[0].damaged(err)
-			}
-			for i := range s {
-				if err := visit(i, piece, buffer[i*count:][:count]); err != nil {
-					return err
-				}
+	for _, piece := range cut(grid.Rect(), size) {
+		count := piece.Dx() * piece.Dy()
+		if err := read(piece, buffer[:count*len(s)]); err != nil {
+			return s[0].damaged(err)
+		}
+		for i := range s {
+			if err := visit(i, piece, buffer[i*count:][:count]); err != nil {
+				return err
 			}
 		}
 	}
 	return nil
 }
 
+// reader fills dst with a piece of a grid, band after band.
+type reader func(piece image.Rectangle, dst []float64) error
+
+func (s Stack) reader(dataset, view *godal.Dataset, grid Grid, values Values) (reader, error) {
+	if at, ok := s[0].Grid.Offset(grid); ok && grid.Rect().Add(at).In(s[0].Grid.Rect()) && !s[0].masked {
+		return func(piece image.Rectangle, dst []float64) error { return s.copy(dataset, piece.Add(at), dst) }, nil
+	}
+	method, err := s[0].Method(grid, values)
+	if err != nil || method != Mode {
+		return func(piece image.Rectangle, dst []float64) error { return s.warp(view, grid.Part(piece), method, dst) }, err
+	}
+	across, down, err := s[0].cellsIn(grid)
+	if err != nil {
+		return nil, err
+	}
+	times := image.Pt(int(min(math.Ceil(across-slack), maxSamples)), int(min(math.Ceil(down-slack), maxSamples)))
+	fine, err := s.reader(dataset, view, grid.Finer(times), Samples)
+	return commonest(fine, times, len(s)), err
+}
+
 // pieceSize bounds the memory of a piece, in the shape that lets a file's blocks be decoded least often.
 func (s Stack) pieceSize(grid Grid, tiled bool) image.Point {
-	const maxValues = 1 << 20
 	size := image.Pt(grid.Width, BlockSide)
 	if tiled && len(s) > 1 {
 		size.X = min(size.X, max(maxValues/len(s)/BlockSide/BlockSide, 1)*BlockSide)
@@ -180,7 +204,7 @@ func (s Stack) warp(view *godal.Dataset, grid Grid, method Method, dst []float64
 		return err
 	}
 	err = target.Read(0, 0, dst, grid.Width, grid.Height, godal.BandInterleaved(), quiet)
-	if method == Nearest || method == Mode {
+	if method == Nearest {
 		s[0].clean(dst)
 	}
 	return err

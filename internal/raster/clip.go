@@ -115,11 +115,4 @@ func Lookup(path, field string, box orb.Bound) (texts []string, err error) {
 }
 
 // Squares cuts the grid into rectangles of at most side × side cells, row by row.
-func (g Grid) Squares(side int) (squares []image.Rectangle) {
-	for y := 0; y < g.Height; y += side {
-		for x := 0; x < g.Width; x += side {
-			squares = append(squares, image.Rect(x, y, x+side, y+side).Intersect(g.Rect()))
-		}
-	}
-	return squares
-}
+func (g Grid) Squares(side int) []image.Rectangle { return cut(g.Rect(), image.Pt(side, side)) }

@@ -79,6 +79,24 @@ func (g Grid) Part(cells image.Rectangle) Grid {
 	return g
 }
 
+// Finer returns the grid with each cell split into times.X × times.Y.
+func (g Grid) Finer(times image.Point) Grid {
+	t, x, y := &g.Transform, float64(times.X), float64(times.Y)
+	t[1], t[4], t[2], t[5] = t[1]/x, t[4]/x, t[2]/y, t[5]/y
+	g.Width, g.Height = g.Width*times.X, g.Height*times.Y
+	return g
+}
+
+// cut splits a rectangle into parts of at most a size, row by row.
+func cut(whole image.Rectangle, size image.Point) (parts []image.Rectangle) {
+	for y := whole.Min.Y; y < whole.Max.Y; y += size.Y {
+		for x := whole.Min.X; x < whole.Max.X; x += size.X {
+			parts = append(parts, image.Rect(x, y, x+size.X, y+size.Y).Intersect(whole))
+		}
+	}
+	return parts
+}
+
 // Around returns the rectangle of cells that covers a box in the grid's CRS, at the nearest turn of the globe.
 func (g Grid) Around(box orb.Bound) image.Rectangle {
 	if middle, _ := g.XY(float64(g.Width)/2, float64(g.Height)/2); g.CRS.Geographic {

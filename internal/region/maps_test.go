@@ -248,3 +248,32 @@ func TestFillGaps(t *testing.T) {
 		assert.Equal(t, want, slices.Concat(h.Filled(0).Cells, h.Filled(1).Cells), fill)
 	}
 }
+
+func TestCommonestClassKeepsAreas(t *testing.T) {
+	f := newFolder(t)
+	// An island of two halves, whose cells are 10 m.
+	write(f, "a.tif", rastertest.TIFF{Width: 300, Transform: at(0, 0, 10), Options: "-a_nodata 0"}, rastertest.Cells(300, 300, func(x, y int) uint8 {
+		if math.Hypot(float64(x)-149.5, float64(y)-149.5) > 140 {
+			return 0
+		}
+		return uint8(1 + x/150)
+	}))
+	half := math.Pi * 1400 * 1400 / 2 / 1e4
+	const turned = "crs = '+proj=omerc +lat_0=1 +lonc=-75 +alpha=45 +gamma=0 +datum=WGS84'"
+	for _, grid := range []string{"cell = 100", "cell = 75", "cell = 75\n" + turned} {
+		assert.InEpsilonSlice(t, []float64{half, half}, hectaresOf(f.load(oneMap+"[grid]\n"+grid)), 0.03, grid)
+	}
+}
+
+func TestCommonestClassOfAStackReadInParts(t *testing.T) {
+	f := newFolder(t)
+	coarse := func(band int) func(x, y int) uint8 { return func(x, y int) uint8 { return uint8(1 + (x+2*y+band)%5) } }
+	fine := func(band int) []uint8 {
+		return rastertest.Cells(1200, 600, func(x, y int) uint8 { return coarse(band)((x+1)/4, y/4) })
+	}
+	write(f, "a.tif", rastertest.TIFF{Width: 1200}, fine(0), fine(1))
+	r := f.load("[grid]\ncell = 120\n[maps]\n2000 = { path = 'a.tif', band = 1 }\n2010 = { path = 'a.tif', band = 2 }")
+	for band, m := range r.History.Maps {
+		assert.True(t, slices.Equal(rastertest.Cells(300, 150, coarse(band)), m.Cells), m.Year)
+	}
+}

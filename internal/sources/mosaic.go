@@ -155,9 +155,8 @@ func alignRoots(band raster.Band, grid raster.Grid, visit func(first int, strip 
 	if err != nil {
 		return err
 	}
-	times, fine := max(int(math.Round(to/from)), 1), grid
-	fine.Width, fine.Height = grid.Width*times, grid.Height*times
-	fine.Transform[1], fine.Transform[5] = grid.Transform[1]/float64(times), grid.Transform[5]/float64(times)
+	times := max(int(math.Round(to/from)), 1)
+	fine := grid.Finer(image.Pt(times, times))
 	sums, counts := make([]float64, grid.Width*grid.Height), make([]float64, grid.Width*grid.Height)
 	err = band.Align(fine, raster.Samples, func(first int, strip []float64) error {
 		for i, q := range strip {
