@@ -31,6 +31,8 @@ type Layer struct {
 	// Range and Ramp override the kind's defaults unless they are zero.
 	Range [2]float64
 	Ramp  string
+	// Note goes under the legend.
+	Note string
 }
 
 // Level is a step of risk: the cells at or above a percentile.

@@ -20,6 +20,8 @@ type Legend struct {
 	// Entries lists the colours that are shown. Unless some are hidden, bin i is Entries[i-1].
 	Entries []Entry `json:"entries"`
 	Ticks   []Tick  `json:"ticks,omitempty"`
+	// Note is what the colours cannot be read without, such as the years that a hazard looks ahead.
+	Note string `json:"note,omitempty"`
 }
 
 // Entry is one colour of a style, and what it stands for.
@@ -79,12 +81,19 @@ func (l Legend) PNG() ([]byte, error) {
 	if l.Type == ByRamp {
 		pitch = rampSteps * stepHeight / (len(labelled) - 1)
 	}
-	picture := image.NewNRGBA(image.Rect(0, 0, textLeft+width+margin, 2*margin+swatchSide+pitch*(len(labelled)-1)))
-	paint(picture, picture.Rect, color.White)
-	for i, entry := range labelled {
-		pen := font.Drawer{Dst: picture, Src: image.Black, Face: face, Dot: fixed.P(textLeft, margin+i*pitch+textSize)}
-		pen.DrawString(entry.Title)
+	right, lastRow := max(textLeft+width, margin+font.MeasureString(face, l.Note).Ceil()), margin+pitch*(len(labelled)-1)
+	if l.Note != "" {
+		lastRow += rowHeight
 	}
+	picture := image.NewNRGBA(image.Rect(0, 0, right+margin, lastRow+swatchSide+margin))
+	paint(picture, picture.Rect, color.White)
+	write := func(text string, left, top int) {
+		(&font.Drawer{Dst: picture, Src: image.Black, Face: face, Dot: fixed.P(left, top+textSize)}).DrawString(text)
+	}
+	for i, entry := range labelled {
+		write(entry.Title, textLeft, margin+i*pitch)
+	}
+	write(l.Note, margin, lastRow)
 	for i, entry := range l.Entries {
 		c, _ := ParseColor(entry.Color) // written by Hex
 		paint(picture, l.swatch(i), c)

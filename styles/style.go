@@ -53,7 +53,7 @@ func (k Kind) Types() []string {
 
 // New returns a layer's style under the options of a request.
 func New(layer Layer, options url.Values) (*Style, error) {
-	s := &Style{Palette: []color.NRGBA{{}}, Legend: Legend{Type: chooseType(layer.Kind, options)}}
+	s := &Style{Palette: []color.NRGBA{{}}, Legend: Legend{Type: chooseType(layer.Kind, options), Note: layer.Note}}
 	s.rise(math.Inf(-1), 0)
 	var err error
 	switch {

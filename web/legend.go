@@ -34,5 +34,5 @@ func legendText(legend styles.Legend) string {
 	for _, entry := range legend.Labelled() {
 		lines = append(lines, entry.Color+" "+html.EscapeString(entry.Title))
 	}
-	return strings.Join(lines, "\n")
+	return strings.TrimSpace(strings.Join(append(lines, html.EscapeString(legend.Note)), "\n"))
 }

@@ -64,6 +64,9 @@ type Class struct {
 // Styling returns what a style needs to know of the layer.
 func (a Asset) Styling() (styles.Layer, error) {
 	layer := styles.Layer{Kind: a.Kind, Range: a.Range, Ramp: a.Ramp}
+	if a.Topic == Risk && a.Since != 0 {
+		layer.Note = fmt.Sprintf("Risk from %d to %d", a.Since, a.Year)
+	}
 	for _, class := range a.Classes {
 		color, err := styles.ParseColor(class.Color)
 		if err != nil {
