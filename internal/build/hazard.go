@@ -72,8 +72,7 @@ func (j *job) fitHazards() (*hazardFile, *hazard.Outlook, error) {
 	for _, scale := range scales {
 		record := newRecord(model, scale.Group)
 		record.InTime, record.InSpace = inTime[scale.Name], rankTest(inSpace, scale.Group)
-		cells, of := model.Examples(scale.Group)
-		record.Judge(cells, of, float64(scale.Quantiles[int(styles.Levels[0].Cut*hazard.StepsPerPercentile)]), j.spec.Hazards[scale.Name].Waive)
+		record.Judge(evidenceOf(model, scale), j.spec.Hazards[scale.Name].Waive)
 		if file.Results.Groups = append(file.Results.Groups, record); record.Withheld == "" {
 			file.Scales = append(file.Scales, scale)
 		}
@@ -89,6 +88,12 @@ func newRecord(model *hazard.Model, group hazard.Group) metrics.Hazard {
 		return list
 	}
 	return metrics.Hazard{Name: group.Name, Title: group.Title, From: names(group.From), To: names(group.To)}
+}
+
+func evidenceOf(model *hazard.Model, scale hazard.Scale) metrics.Evidence {
+	examples, cells := model.Examples(scale.Group)
+	high := scale.Quantiles[int(styles.Levels[0].Cut*hazard.StepsPerPercentile)]
+	return metrics.Evidence{Examples: examples, Cells: cells, Ranked: scale.Cells, HighChance: float64(high), Horizon: model.Horizon}
 }
 
 func importanceOf(model *hazard.Model) (list []metrics.Importance) {

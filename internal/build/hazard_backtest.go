@@ -59,22 +59,20 @@ func (j *job) blindOutlook(past models.History) (*hazard.Outlook, error) {
 	return model.Outlook(past)
 }
 
-// chooseDemand backtests the forecast with regional and with local demand, and publishes the better one's hits and misses.
+// chooseDemand backtests the forecast with regional and with local demand, and keeps the better for the years ahead.
+// The published backtest is always the regional one: picking it by the held-out map would flatter it.
 func (j *job) chooseDemand(file *hazardFile, blind *hazard.Outlook) error {
-	var bestOutcomes []score.Outcome
-	file.Results.DemandTrials = map[string]float64{}
-	for _, kind := range []string{regionalDemand, localDemand} {
-		scores, outcomes, err := j.trial.score(hazard.Forecaster{Outlook: blind, Trend: j.trial.trend, Local: kind == localDemand})
-		if err != nil {
-			return err
-		}
-		file.Results.DemandTrials[kind] = scores.FigureOfMerit
-		if file.Backtest == nil || scores.FigureOfMerit > file.Backtest.FigureOfMerit {
-			file.Backtest, file.Results.Demand, bestOutcomes = &scores, kind, outcomes
-		}
+	regional, outcomes, err := j.trial.score(hazard.Forecaster{Outlook: blind, Trend: j.trial.trend})
+	if err != nil {
+		return err
 	}
-	j.writeBacktest(metrics.Boosted, *file.Backtest, bestOutcomes)
-	return nil
+	j.writeBacktest(metrics.Boosted, regional, outcomes)
+	local, _, err := j.trial.score(hazard.Forecaster{Outlook: blind, Trend: j.trial.trend, Local: true})
+	file.Backtest, file.Results.DemandTrials = &regional, map[string]float64{regionalDemand: regional.FigureOfMerit, localDemand: local.FigureOfMerit}
+	if local.FigureOfMerit > regional.FigureOfMerit {
+		file.Results.Demand = localDemand
+	}
+	return err
 }
 
 // rankTest scores a group's ranking, or returns nil if too few cells changed to tell anything.

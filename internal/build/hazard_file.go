@@ -93,6 +93,9 @@ func (j *job) applyHazards() (*hazardFile, *hazard.Outlook, error) {
 	if err := readJSON(j.HazardModel, file); err != nil {
 		return nil, nil, err
 	}
+	if asked := j.spec.Horizon; asked != 0 && asked != file.Horizon {
+		return nil, nil, fmt.Errorf("%s has a horizon of %d, and the region sets horizon = %d. Remove that line, or fit a new model", j.HazardModel, file.Horizon, asked)
+	}
 	box, err := j.region.Raster.LonLatBound()
 	if err != nil {
 		return nil, nil, err

@@ -17,6 +17,7 @@ import (
 	"github.com/landcast-maps/landcast/internal/metrics"
 	"github.com/landcast-maps/landcast/internal/raster/rastertest"
 	"github.com/landcast-maps/landcast/models/score"
+	"github.com/landcast-maps/landcast/styles"
 )
 
 const plotSide = 160
@@ -60,6 +61,14 @@ forest = { codes = [1], role = "tree" }
 grass = { codes = [2], role = "grass" }
 crops = { codes = [3], role = "crop" }
 `+extra)
+}
+
+// rewrite alters a region file in place.
+func rewrite(t *testing.T, path, old, altered string) string {
+	t.Helper()
+	text, err := os.ReadFile(path)
+	require.NoError(t, err)
+	return rastertest.Text(t, path, strings.Replace(string(text), old, altered, 1))
 }
 
 func buildHazards(t *testing.T, path string, options build.Options) *build.Result {
@@ -109,29 +118,64 @@ func TestHazardsOfTheUsersOwn(t *testing.T) {
 	assert.Contains(t, hazardNamed(result, "tree-gain").Withheld, "100 changed cells")
 	asset := result.Item.Assets["hazard-ranching"]
 	assert.Equal(t, [2]int{2015, 2020}, [2]int{asset.Since, asset.Year})
+	layer, err := asset.Styling()
+	require.NoError(t, err)
+	style, err := styles.New(layer, nil)
+	require.NoError(t, err)
+	assert.Equal(t, "Risk from 2015 to 2020", style.Legend.Note)
 	for cell, step := range rastertest.Read[uint8](t, pathOf(t, result, "hazard-ranching")) {
 		require.Equal(t, maps[3][cell] != 1, step == 255)
 	}
 
-	_, err := build.Run(t.Context(), writePlots(t, rastertest.TIFF{}, maps, "[hazards]\nx = { from = [\"wood\"], to = [\"grass\"] }"), build.Options{Out: t.TempDir()})
+	_, err = build.Run(t.Context(), writePlots(t, rastertest.TIFF{}, maps, "[hazards]\nx = { from = [\"wood\"], to = [\"grass\"] }"), build.Options{Out: t.TempDir()})
 	assert.ErrorContains(t, err, `hazards.x: there is no class "wood"`)
 }
 
 func TestTheHeldOutMapChangesTheBacktestsScoresButNotItsForecast(t *testing.T) {
-	maps := plots(frontier)
-	run := func(last []uint8) (said []bool, scores score.Map) {
-		result := buildHazards(t, writePlots(t, rastertest.TIFF{}, append(maps[:3:3], last), ""), build.Options{})
+	// Cells this large give local demand several places to tell apart.
+	tiff := rastertest.TIFF{Transform: [6]float64{rastertest.West, 100, 0, rastertest.North, 0, -100}}
+	maps := plots(func(random *rand.Rand, cover []uint8, cell int) uint8 {
+		if cell%plotSide > plotSide/2 && random.Float64() < 0.6 {
+			return cover[cell]
+		}
+		return frontier(random, cover, cell)
+	})
+	run := func(last []uint8) (said []bool, results *metrics.Metrics) {
+		result := buildHazards(t, writePlots(t, tiff, append(maps[:3:3], last), ""), build.Options{})
 		for _, outcome := range rastertest.Read[uint8](t, pathOf(t, result, "backtest-boosted")) {
 			said = append(said, outcome == score.Hit || outcome == score.WrongHit || outcome == score.FalseAlarm)
 		}
-		return said, result.Metrics.Backtest.Models[metrics.Boosted]
+		return said, result.Metrics
 	}
-	said, scores := run(maps[3])
+	said, results := run(maps[3])
+	require.Contains(t, said, true)
+	// A map in which all the frontier moves but where the forecast said can only favour the other kind of demand.
 	random := rand.New(rand.NewPCG(5, 5))
-	saidAgain, otherScores := run(rastertest.Cells(plotSide, plotSide, func(x, y int) uint8 { return noise(random, maps[3], y*plotSide+x) }))
-	assert.Contains(t, said, true)
+	saidAgain, other := run(rastertest.Cells(plotSide, plotSide, func(x, y int) uint8 {
+		if cell := y*plotSide + x; !said[cell] {
+			return frontier(random, maps[2], cell)
+		}
+		return maps[2][y*plotSide+x]
+	}))
+	assert.Equal(t, "local", other.Hazards.Demand)
 	assert.True(t, slices.Equal(said, saidAgain))
-	assert.Less(t, otherScores.FigureOfMerit, scores.FigureOfMerit/2)
+	assert.Less(t, other.Backtest.Models[metrics.Boosted].FigureOfMerit, results.Backtest.Models[metrics.Boosted].FigureOfMerit/2)
+}
+
+func TestAVerdictOwnsUpToAHorizonThatTheMapsCannotTest(t *testing.T) {
+	for horizon, untested := range map[int]bool{1: true, 6: false, 30: true} {
+		path := rewrite(t, writePlots(t, rastertest.TIFF{}, plots(frontier), ""), "[maps]", fmt.Sprintf("horizon = %d\n[maps]", horizon))
+		asset := buildHazards(t, path, build.Options{}).Item.Assets["hazard-tree-loss"]
+		assert.Equal(t, 2015+horizon, asset.Year)
+		assert.Equal(t, untested, strings.Contains(asset.Verdict, fmt.Sprintf("no test of its %d-year horizon", horizon)), asset.Verdict)
+	}
+}
+
+func TestAHazardWithNoLandLeftIsWithheld(t *testing.T) {
+	maps := plots(frontier)
+	maps[3] = bytes.ReplaceAll(maps[3], []byte{1}, []byte{2})
+	result := buildHazards(t, writePlots(t, rastertest.TIFF{}, maps, "[hazards]\ntree-loss = { waive = \"come what may\" }"), build.Options{})
+	assert.Contains(t, hazardNamed(result, "tree-loss").Withheld, "No land is left")
 }
 
 func TestFindsTheDriversBehindTheSample(t *testing.T) {
@@ -169,6 +213,8 @@ func TestASavedModelAppliesToOtherMaps(t *testing.T) {
 		"outside that domain": {writePlots(t, at(90_000), maps, ""), model},
 		"same classes":        {writePlots(t, at(0), maps, "bare = { codes = [4] }"), model},
 		"also needs a map":    {writePlots(t, at(0), maps[:1], ""), model},
+		"from about 2000":     {rewrite(t, writePlots(t, at(0), maps[:2], ""), "2000 =", "2004 ="), model},
+		"sets horizon = 9":    {rewrite(t, writePlots(t, at(0), maps, ""), "[maps]", "horizon = 9\n[maps]"), model},
 		"unexpected end":      {path, altered(text[:len(text)/2])},
 		"checksum":            {path, altered(bytes.Replace(text, []byte(`"horizon":5`), []byte(`"horizon":6`), 1))},
 		"its version is 2":    {path, altered(bytes.Replace(text, []byte(`"version":1`), []byte(`"version":2`), 1))},
@@ -182,9 +228,7 @@ func TestASavedModelAppliesToOtherMaps(t *testing.T) {
 func TestAddingAScenarioGivesWhatAFreshBuildWould(t *testing.T) {
 	path, options := writePlots(t, rastertest.TIFF{}, plots(frontier), ""), build.Options{Out: t.TempDir()}
 	first := buildHazards(t, path, options)
-	text, err := os.ReadFile(path)
-	require.NoError(t, err)
-	rastertest.Text(t, path, string(text)+"[scenarios.slow]\nrates = [{ from = \"forest\", to = \"grass\", times = 0.5 }]")
+	rewrite(t, path, "[classes]", "[scenarios.slow]\nrates = [{ from = \"forest\", to = \"grass\", times = 0.5 }]\n[classes]")
 	again, fresh := buildHazards(t, path, options), buildHazards(t, path, build.Options{})
 	assert.Equal(t, first.Item.Properties.Fit, again.Item.Properties.Fit)
 	assert.Equal(t, fresh.Metrics, again.Metrics)

@@ -12,54 +12,75 @@ const (
 	lowestAUC      = 0.6
 )
 
-// Judge runs the release checks on a hazard whose tests are filled in, and writes its verdict.
-// In training, examples of so many cells made the change. HighChance is the model's chance at the High cut.
-// A waiver publishes a hazard that fails, unless there is nothing at all to rank it by.
-func (h *Hazard) Judge(examples, cells int, highChance float64, waiver string) {
-	check := func(name string, required, passed bool, format string, args ...any) {
-		h.Checks = append(h.Checks, Check{name, required, passed, fmt.Sprintf(format, args...)})
-	}
-	check("examples", true, examples >= fewestExamples, "It needs %d changed cells to learn from, and has %d.", fewestExamples, examples)
-	if test := cmp.Or(h.InTime, h.InSpace); test != nil {
-		check("auc", true, test.AUC >= lowestAUC, "It needs a backtest AUC of %.1f, where 0.5 is chance, and has %.3f.", lowestAUC, test.AUC)
-	} else {
-		check("auc", true, false, "Too few cells changed lately to test it.")
-	}
-	if test := h.InTime; test != nil {
-		beats := test.AUC > max(test.BlockMarkovAUC, 0.5)
-		check("beats-baseline", false, beats, "Its AUC of %.3f %s the best naive rule's %.3f.", test.AUC, either(beats, "beats", "does not beat"), max(test.BlockMarkovAUC, 0.5))
-	}
-	rate := float64(examples) / float64(max(cells, 1))
-	check("high-reaches-rate", false, highChance >= rate, "The score at the High cut, %s, %s the observed rate of %s.",
-		percent(highChance), either(highChance >= rate, "reaches", "is below"), percent(rate))
+// Evidence is what the release checks need besides a hazard's tests.
+type Evidence struct {
+	// In training, Examples of so many Cells made the change. Ranked cells could make it now.
+	Examples, Cells, Ranked int
+	// HighChance is the model's chance of the change at the High cut.
+	HighChance float64
+	Horizon    int
+}
 
-	var failures, remarks []string
+// Judge runs the release checks on a hazard whose tests are filled in, and writes its verdict.
+// A waiver publishes a hazard that fails, unless there is nothing to rank, or nothing to rank it by.
+func (h *Hazard) Judge(e Evidence, waiver string) {
+	h.check(e)
+	var failures []string
+	sentences := []string{h.trackRecord(e.Horizon)}
 	for _, c := range h.Checks {
 		if c.Required && !c.Passed {
 			failures = append(failures, c.Detail)
 		} else if !c.Passed || c.Name == "beats-baseline" {
-			remarks = append(remarks, c.Detail)
+			sentences = append(sentences, c.Detail)
 		}
 	}
-	if len(failures) > 0 && (waiver == "" || examples == 0) {
+	switch {
+	case len(failures) > 0 && (waiver == "" || e.Examples == 0):
 		h.Withheld = failures[0]
-		return
-	}
-	if len(failures) > 0 {
+	case e.Ranked == 0:
+		h.Withheld = "No land is left that could make this change."
+	case len(failures) > 0:
+		// The warning comes first, for those who read no further.
 		h.Waived = waiver
-		remarks = append(remarks, fmt.Sprintf("It failed a release check, which was waived (%s): %s", waiver, strings.Join(failures, " ")))
+		h.Verdict = fmt.Sprintf("It failed a release check, which was waived (%s). %s", waiver, strings.Join(append(failures, sentences...), " "))
+	default:
+		h.Verdict = strings.Join(sentences, " ")
 	}
-	h.Verdict = strings.Join(append([]string{h.trackRecord()}, remarks...), " ")
 }
 
-func (h *Hazard) trackRecord() string {
+func (h *Hazard) check(e Evidence) {
+	add := func(name string, required, passed bool, format string, args ...any) {
+		h.Checks = append(h.Checks, Check{name, required, passed, fmt.Sprintf(format, args...)})
+	}
+	add("examples", true, e.Examples >= fewestExamples, "It needs %d changed cells to learn from, and has %d.", fewestExamples, e.Examples)
+	if test := cmp.Or(h.InTime, h.InSpace); test != nil {
+		add("auc", true, test.AUC >= lowestAUC, "It needs a backtest AUC of %.1f, where 0.5 is chance and 1 is perfect, and has %.3f.", lowestAUC, test.AUC)
+	} else {
+		add("auc", true, false, "Too few cells changed lately to test it.")
+	}
+	if test := h.InTime; test != nil {
+		naive := max(test.BlockMarkovAUC, 0.5)
+		add("beats-baseline", false, test.AUC > naive, "It ranks the land %s than %s (AUC %.3f against %.3f).",
+			either(test.AUC > naive, "better", "no better"), either(naive > 0.5, "expecting change wherever it happened last time", "chance"), test.AUC, naive)
+	}
+	rate := float64(e.Examples) / float64(max(e.Cells, 1))
+	reaches := e.HighChance >= rate
+	add("high-reaches-rate", false, reaches, "%s: its lowest cells have a chance of %s, and %s of the land changed in the past.",
+		either(reaches, "All High land is at more risk than usual", "Some High land is at less risk than usual"), percent(e.HighChance), percent(rate))
+}
+
+func (h *Hazard) trackRecord(horizon int) string {
 	test := cmp.Or(h.InTime, h.InSpace)
 	if test == nil {
 		return "Not backtested, so its skill is unknown."
 	}
-	return fmt.Sprintf("%s %d to %d, the 5%% of land ranked High held %s of this change. Of the High cells %s changed, against %s of all: High does not mean “will change”.",
-		either(test == h.InTime, "Tested on", "Not backtested in time. On land left out of the fit to"), test.From, test.To,
-		percent(test.Levels[0].Caught), percent(test.Levels[0].Changed), percent(test.Changed/test.Cells))
+	setting := either(test == h.InTime, "Tested on %d to %d", "Not backtested in time, only on land that was left out of the fit. There, from %d to %d")
+	record := fmt.Sprintf(setting+", the 5%% of land ranked High held %s of this change. Of the High cells %s changed, against %s of all: High does not mean “will change”.",
+		test.From, test.To, percent(test.Levels[0].Caught), percent(test.Levels[0].Changed), percent(test.Changed/test.Cells))
+	if years := test.To - test.From; 2*max(years, horizon) > 3*min(years, horizon) {
+		record += fmt.Sprintf(" The maps allow no test of its %d-year horizon.", horizon)
+	}
+	return record
 }
 
 func either(condition bool, yes, no string) string {

@@ -27,8 +27,9 @@ func (m *Model) accepts(h models.History) error {
 	if math.Abs(width/m.CellMetres[0]-1) > 0.1 || math.Abs(height/m.CellMetres[1]-1) > 0.1 {
 		return fmt.Errorf("the model is for cells of %.0f by %.0f m, and the region's are %.0f by %.0f m. Set [grid] to match", m.CellMetres[0], m.CellMetres[1], width, height)
 	}
-	if m.knowsHistory() && len(h.Maps) < 2 {
-		return fmt.Errorf("the model looks at recent change, so it also needs a map from about %d", h.Origin()-m.Horizon)
+	// An interval of another length would show the trees more or less recent change than they were taught to expect.
+	if interval := lastInterval(Spaced(h, m.Horizon)); m.knowsHistory() && (2*interval < m.span() || interval > 2*m.span()) {
+		return fmt.Errorf("the model looks at recent change, so it also needs a map from about %d", h.Origin()-m.span())
 	}
 	drivers := h.CurrentDrivers()
 	for _, f := range m.Features {

@@ -13,7 +13,7 @@ import (
 // Fit learns from a history of two maps or more. A horizon of 0 stands for the length of the last interval.
 // The trial tests the model on the blocks that were left out.
 func Fit(h models.History, horizon int) (*Model, *Trial, error) {
-	horizon = cmp.Or(horizon, h.Origin()-h.Maps[len(h.Maps)-2].Year)
+	horizon = cmp.Or(horizon, lastInterval(h))
 	periods := trainingPeriods(Spaced(h, horizon))
 	m := &Model{Legend: h.Legend, CellMetres: [2]float64{h.Grid.CellWidth(), h.Grid.CellHeight}, Horizon: horizon}
 	change := models.NewTable[int](len(h.Legend))

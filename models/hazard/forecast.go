@@ -26,7 +26,7 @@ func (f Forecaster) Forecast(years []int, scenario models.Scenario, emit func(mo
 	}
 	run := &simulation{Forecaster: f, scenario: scenario, doubt: newDoubt(o.start)}
 	// One step may reach a little past the span that was learnt. Annual maps would otherwise cost a pass a year.
-	stepYears := max(1.5*o.model.span(), 3)
+	stepYears := max(1.5*float64(o.model.span()), 3)
 	return allocate.Simulate(plan, years, stepYears, run.scorer, func(forecast models.Forecast) error {
 		if err := run.finishStep(); err != nil {
 			return err
@@ -57,7 +57,7 @@ func (s *simulation) scorer(step allocate.Step) allocate.Scorer {
 		s.now = o.of(scene, s.Local)
 	}
 	s.previous, s.scored = scene.Now, make([]bool, len(o.remembered))
-	s.doubt.lookAhead((step.To-float64(o.history.Origin()))/o.model.span(), len(o.model.Legend))
+	s.doubt.lookAhead((step.To-float64(o.history.Origin()))/float64(o.model.span()), len(o.model.Legend))
 
 	var bars *localBars
 	if s.Local {
@@ -71,7 +71,30 @@ func (s *simulation) scorer(step allocate.Step) allocate.Scorer {
 		for i := range parts {
 			parts[i].offer(w, offers, bars)
 		}
+		s.offerUnlearnt(step, w, offers)
 		return err
+	}
+}
+
+// offerUnlearnt places demand on classes that have no classifier, as a scenario or an older interval may ask for.
+// A cell scores by the share of the new class around it.
+func (s *simulation) offerUnlearnt(step allocate.Step, w models.Window, offers *allocate.Offers) {
+	model := s.Outlook.model
+	classes := slices.DeleteFunc(model.Legend.All().Without(model.startClasses()).Numbers(), func(from int) bool { return len(offers.Targets(from)) == 0 })
+	if len(classes) == 0 {
+		return
+	}
+	var free [256][]models.Spot
+	step.FreeSpots(w, &free)
+	view, shares := s.now.scene.View(w), make([]float32, spotCount)
+	defer view.Close()
+	for _, from := range classes {
+		for _, to := range offers.Targets(from) {
+			view.Shares(features.Subject{Is: models.Classes(to)}, 7, free[from], shares)
+			for i, spot := range free[from] {
+				offers.Offer(w.Cell(spot), to, shares[i])
+			}
+		}
 	}
 }
 

@@ -172,6 +172,19 @@ func TestForecastMeetsDemandAndObeysAScenario(t *testing.T) {
 	assert.Less(t, meanSoil/changed, 0.25)
 }
 
+func TestDemandOnAClassWithNoClassifierGoesBesideTheNewClass(t *testing.T) {
+	h, _ := clearing(bySoil)
+	// Half of the lake silted up before the interval that the model learns from.
+	earlier := slices.Clone(h.Maps[0].Cells)
+	copy(earlier[10*side:], earlier[:10*side])
+	h.Maps = slices.Insert(h.Maps, 0, models.Map{Year: 1990, Cells: earlier, Context: earlier})
+	_, _, outlook := fitted(t, h)
+	forecast := forecastOf(t, Forecaster{Outlook: outlook, Trend: demand.FitTrend(h)}, 2020, models.Scenario{})
+	assert.Zero(t, forecast.Shortfall.Changed())
+	assert.Contains(t, forecast.Cells[9*side:10*side], uint8(forest))
+	assert.NotContains(t, forecast.Cells[:5*side], uint8(forest))
+}
+
 func TestResultsAreTheSameOnAnyNumberOfCoresAndAfterSaving(t *testing.T) {
 	h, _ := clearing(bySoil)
 	run := func(cores int) (text []byte, ranks Ranks) {

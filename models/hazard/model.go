@@ -58,9 +58,9 @@ func (m *Model) knowsHistory() bool {
 }
 
 // span is the number of years that the boosters' chances cover.
-func (m *Model) span() float64 {
+func (m *Model) span() int {
 	last := m.Periods[len(m.Periods)-1]
-	return float64(last[1] - last[0])
+	return last[1] - last[0]
 }
 
 // Themes lists the features' themes, as many as a legend holds, and gives each feature's position in that list.

@@ -20,6 +20,8 @@ const Unranked = math.MaxUint8
 // Scale ranks a group's chances against a reference: the cells that could make its change when the model was fitted.
 type Scale struct {
 	Group
+	// Cells is the size of the reference.
+	Cells int `json:"cells"`
 	// Quantiles holds the lowest chance that reaches each step from percentile 0 to 100.
 	Quantiles [100*StepsPerPercentile + 1]float32 `json:"quantiles"`
 }
@@ -54,13 +56,13 @@ func (o *Outlook) Scales(groups []Group) ([]Scale, error) {
 }
 
 func scaleOf(group Group, histogram *[grades]int) Scale {
-	scale, total := Scale{Group: group}, 0
+	scale := Scale{Group: group}
 	for _, cells := range histogram {
-		total += cells
+		scale.Cells += cells
 	}
 	step, below := 0, 0
 	for g, cells := range histogram {
-		for ; step < len(scale.Quantiles) && 100*StepsPerPercentile*(2*below+cells) >= step*2*total; step++ {
+		for ; step < len(scale.Quantiles) && 100*StepsPerPercentile*(2*below+cells) >= step*2*scale.Cells; step++ {
 			scale.Quantiles[step] = grade(g).chance()
 		}
 		below += cells

@@ -23,6 +23,9 @@ func Spaced(h models.History, horizon int) models.History {
 	return h
 }
 
+// lastInterval is the years between the two newest maps, or 0 if there is only one.
+func lastInterval(h models.History) int { return h.Origin() - h.Maps[max(len(h.Maps)-2, 0)].Year }
+
 // period is an interval to learn from or to test on.
 type period struct {
 	// known is the history up to the interval's start.
