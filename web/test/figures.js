@@ -107,10 +107,10 @@ test("a click tells a place's history, forecast, risk and reason", async (t) => 
   const readings = await api(`/point?lon=${lon}&lat=${lat}`);
   assert.match(await page.locator(".risk").first().innerText(), new RegExp(`High[^]*Main reason: ${readings["reason-built-up-growth"].label}`));
   const years = await page.locator(".years").first().locator("tbody tr").allInnerTexts();
-  assert.equal(years.length, 8);
-  assert.ok(years[0].includes(readings["cover-2000"].label));
-  assert.ok(years[7].includes(readings["forecast-2035"].label));
-  assertNear(parseFloat(years[7].split("\t").at(-1)), readings["forecast-2035-uncertainty"].value, 0.006);
+  assert.match(years[0], new RegExp(`^2000(–20..)?\\s+${readings["cover-2000"].label}`));
+  assert.match(years.at(-3), /2025\s/);
+  assert.ok(years.at(-1).includes(readings["forecast-2035"].label));
+  assertNear(parseFloat(years.at(-1).split("\t").at(-1)), readings["forecast-2035-uncertainty"].value, 0.006);
   await assertAccessible(page);
 });
 

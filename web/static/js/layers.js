@@ -35,8 +35,8 @@ export const questions = {
 
 /** The series that forecast the whole land cover. */
 const FORECASTS = ["forecast", "boosted", "markov"];
-/** @type {Record<string, number>} Building is for good, and so counts for more. Any change is no kind of its own. */
-const WEIGHTS = { "built-up-growth": 4, "any-change": 0 };
+/** @type {Record<string, number>} Building is for good, new trees are seldom a worry, and any change is no kind of its own. */
+const WEIGHTS = { "built-up-growth": 4, "tree-gain": 0.1, "any-change": 0 };
 
 export function listLayers() {
   for (const [id, asset] of Object.entries(region.item.assets)) {

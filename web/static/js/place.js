@@ -77,10 +77,14 @@ async function risk(hazard, readings) {
  */
 function overTime(frames, heading, readings) {
   if (frames.every((layer) => readings[layer.id].value === null)) return [];
-  const rows = frames.map((layer) => {
+  // Mapped years in a row that have one class share a line.
+  const goesOn = (/** @type {number} */ i) => i > 0 && frames[i]?.model === "" && readings[frames[i].id].value === readings[frames[i - 1].id].value;
+  const rows = frames.flatMap((layer, i) => {
+    if (goesOn(i)) return [];
+    const last = frames.find((_, j) => j >= i && !goesOn(j + 1)) ?? layer;
     const doubt = readings[`${layer.series}-${layer.year}-uncertainty${layer.scenario && "."}${layer.scenario}`]?.value;
     const sureness = typeof doubt === "number" ? [h("meter", { value: doubt, "aria-hidden": "true" }), brief(Number(doubt.toFixed(2)))] : !layer.model && "mapped";
-    return [layer.year, label(layer, readings), sureness];
+    return [[last === layer ? layer.year : `${layer.year}–${last.year}`, label(layer, readings), sureness]];
   });
   return [h("div", { class: "years" }, table(["Year", heading, "Uncertainty, 0 to 1"], rows))];
 }
