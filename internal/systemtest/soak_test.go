@@ -118,6 +118,12 @@ func (s *soak) startReplicas(out string) {
 		s.replicas = append(s.replicas, serve(s.t, out, "--cache-mb", "1", "--peer-addr", self, "--peers", strings.Join(peers, ",")))
 	}
 	s.alive.Store(int32(len(peers)))
+	// A heap takes some hundreds of requests to reach its working size.
+	for _, replica := range s.replicas[:2] {
+		for _, tile := range s.tiles[:soakTiles/3] {
+			replica.must(s.t, tile)
+		}
+	}
 }
 
 // load asks mostly for tiles, some far more often than others; sometimes for a document; and sometimes gives up.
