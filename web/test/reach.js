@@ -27,7 +27,7 @@ test("the addresses, the Leaflet snippet and the downloads work as they are give
   assert.match(style.bytes.toString(), /value="89\.99/);
 
   const snippet = await copied("Leaflet");
-  await page.evaluate(() => document.body.replaceChildren(Object.assign(document.createElement("div"), { id: "map" })));
+  await page.evaluate(() => document.body.prepend(Object.assign(document.createElement("div"), { id: "map" })));
   await page.evaluate(`{ ${snippet} }`);
   await page.waitForFunction(() => [...document.images].every((image) => image.naturalWidth > 0));
   assert.equal(Object.keys(await colours(page, "tile")).length, 3);
