@@ -283,3 +283,36 @@ func TestLandsatWithNoTownOrWithMistakes(t *testing.T) {
 	_, err := tryBuild(t, regionFile(t, table+"years = [2000]"))
 	require.ErrorContains(t, err, "lacks its file SR_B4.TIF")
 }
+
+func TestCloseEpochsShareNoScene(t *testing.T) {
+	newMirror(t)
+	scenes, cover := t.TempDir(), sample.Generate(townSide, 1).History.Newest().Context
+	cloudy, sunny := writeScene(t, scenes, "LT05", "20001215", cover, 0), writeScene(t, scenes, "LT05", "20010115", cover, townSide)
+	table := fmt.Sprintf("[landsat]\nscenes = %q\n", scenes)
+	path := regionFile(t, table+"years = [2000]")
+	require.Len(t, mustBuild(t, path).Metrics.Landsat.Epochs[0].Scenes, 2)
+	epochs := mustBuild(t, rastertest.Text(t, path, table+"years = [2000, 2001]"), "--models", "markov").Metrics.Landsat.Epochs
+	for i, id := range []string{cloudy, sunny} {
+		require.Len(t, epochs[i].Scenes, 1)
+		assert.Equal(t, id, epochs[i].Scenes[0].ID)
+	}
+}
+
+func TestUnchangedScenesAreNotReadAgain(t *testing.T) {
+	newMirror(t)
+	scenes := t.TempDir()
+	id := writeScene(t, scenes, "LT05", "20000615", make([]uint8, townSide*townSide), 0)
+	path := regionFile(t, fmt.Sprintf("[landsat]\nscenes = %q\nyears = [2000]", scenes))
+	mustBuild(t, path)
+	// Only a build that reads this band can tell that it is now rubbish.
+	band := filepath.Join(scenes, id, id+"_SR_B1.TIF")
+	info, err := os.Stat(band)
+	require.NoError(t, err)
+	require.NoError(t, os.WriteFile(band, make([]byte, info.Size()), 0o644))
+	require.NoError(t, os.Chtimes(band, info.ModTime(), info.ModTime()))
+	assert.Contains(t, mustBuild(t, path).log, "up to date")
+
+	writeScene(t, scenes, "LT05", "20000615", make([]uint8, townSide*townSide), 0)
+	t.Setenv("LANDCAST_CACHE", band)
+	assert.Contains(t, mustBuild(t, path).log, "up to date", "local scenes need no cache")
+}

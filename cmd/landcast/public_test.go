@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/paulmach/orb"
 	"github.com/paulmach/orb/geojson"
@@ -247,7 +248,7 @@ func TestAnInterruptedDownloadResumes(t *testing.T) {
 	writeDegrees(t, filepath.Join(m.folder, "own/11_3.tif"), 11, 4, 1, tiled, eastOfTown[uint8](2, 2))
 	content := fmt.Sprintf("boundary = [10.4, 3.5, 11.1, 3.51]\n[maps]\n2020 = { source = 'own' }\n[sources.own]\nurl = '%s/own/{lon}_{lat}.tif'\ndegrees = 1", m.URL)
 	m.reset(func(w http.ResponseWriter, r *http.Request) bool {
-		return r.URL.Path == "/own/11_3.tif" && refuse(w, http.StatusForbidden)
+		return r.URL.Path == "/own/11_3.tif" && r.Header.Get("Range") != "bytes=0-0" && refuse(w, http.StatusForbidden)
 	})
 	_, err := load(t, content)
 	require.ErrorContains(t, err, "403")
@@ -261,7 +262,7 @@ func TestAnInterruptedDownloadResumes(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, []string{"Class 1", "Class 2"}, []string{classAt(loaded.History, 0.1), classAt(loaded.History, 0.95)})
 	assert.NotContains(t, loaded.History.Maps[0].Context, uint8(0), "no seam")
-	clips, err := os.ReadDir(os.Getenv("LANDCAST_CACHE"))
+	clips, err := filepath.Glob(filepath.Join(os.Getenv("LANDCAST_CACHE"), "own*"))
 	require.NoError(t, err)
 	assert.Len(t, clips, 1, "the pieces are gone")
 }
@@ -317,5 +318,32 @@ func TestExamplesNameWhatTheSourcesHave(t *testing.T) {
 		spec, err := region.Read(path)
 		require.NoError(t, err)
 		require.ErrorContains(t, spec.Fetch(t.Context(), nil), "418", "all is well up to the first download")
+	}
+}
+
+func TestARemoteFileThatChangesIsReadAgain(t *testing.T) {
+	m := newMirror(t)
+	for _, maps := range []string{
+		"2020 = '%s/own/11_3.tif'",
+		"2020 = { source = 'own' }\n[sources.own]\nurl = '%s/own/{lon}_{lat}.tif'\ndegrees = 1",
+	} {
+		path := regionFile(t, yaounde+"[maps]\n"+fmt.Sprintf(maps, m.URL))
+		var built published
+		for code := range uint8(2) {
+			// The file keeps its size, and the server gives no ETag.
+			file := filepath.Join(m.folder, "own/11_3.tif")
+			writeDegrees(t, file, 11, 4, 1, "", eastOfTown(code+1, code+1))
+			require.NoError(t, os.Chtimes(file, time.Time{}, time.Unix(1e9+int64(code), 0)))
+			m.reset(nil)
+			built = mustBuild(t, path)
+			assert.Equal(t, int(code+1), built.Metrics.Classes[0].Code)
+		}
+		m.reset(nil)
+		assert.NotContains(t, mustBuild(t, path).log, "could not be checked")
+		sent := m.reset(func(w http.ResponseWriter, _ *http.Request) bool { return refuse(w, http.StatusBadGateway) })
+		assert.Equal(t, map[string]int{"/own/11_3.tif": 1}, sent, "one byte tells that nothing has changed")
+		offline := mustBuild(t, path)
+		assert.Equal(t, built.Properties.Build, offline.Properties.Build)
+		assert.Contains(t, offline.log, "could not be checked for changes: "+m.URL+"/own/11_3.tif")
 	}
 }

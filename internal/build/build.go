@@ -127,7 +127,7 @@ func Run(ctx context.Context, path string, options Options) (result *Result, err
 	}
 	defer func() { err = errors.Join(err, j.close()) }()
 	if j.draft.Current() {
-		return &Result{j.draft.Folder, j.draft.Published, j.metrics, true}, j.readPublished("metrics", j.metrics)
+		return j.unchanged()
 	}
 	j.writers.SetLimit(min(runtime.GOMAXPROCS(0), 4))
 	fit, err := j.identify(j.spec.WithoutScenarios())
@@ -148,6 +148,17 @@ func Run(ctx context.Context, path string, options Options) (result *Result, err
 		}
 	}
 	return &Result{j.draft.Folder, j.item, j.metrics, false}, nil
+}
+
+// unchanged returns the build that is already there, with a note on any input that may have changed unseen.
+func (j *job) unchanged() (*Result, error) {
+	err := j.readPublished("metrics", j.metrics)
+	for _, note := range j.spec.Unchecked {
+		if !slices.Contains(j.metrics.Notes, note) {
+			j.note("%s", note)
+		}
+	}
+	return &Result{j.draft.Folder, j.draft.Published, j.metrics, true}, err
 }
 
 // fetch comes before the stages, as the build's id depends on what it downloads.

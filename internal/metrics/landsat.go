@@ -42,7 +42,7 @@ type SceneChoice struct {
 type Scene struct {
 	ID       string  `json:"id"`
 	Coverage float64 `json:"coverage"`
-	// SHA256 is the hash of the scene's numbers on the region's grid.
+	// SHA256 is the hash of the scene's numbers under the region's grid.
 	SHA256 string `json:"sha256"`
 	// Addresses lists a remote scene's files: blue to SWIR2, QA_PIXEL and QA_RADSAT.
 	Addresses []string `json:"addresses,omitempty"`

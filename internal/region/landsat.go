@@ -28,7 +28,7 @@ type LandsatSpec struct {
 
 	// Chosen is set by Fetch, by year. Its checksums stand for the scenes in the digest.
 	Chosen map[int]metrics.SceneChoice `toml:"-"`
-	files  map[int][]sources.Scene
+	files  map[int][]sources.View
 	// unsaved is why the choice could not be frozen.
 	unsaved error
 }
@@ -93,7 +93,7 @@ func (f fetcher) chooseScenes() error {
 		return err
 	}
 	l := f.Landsat
-	l.Chosen, l.files = list.Epochs, map[int][]sources.Scene{}
+	l.Chosen, l.files = list.Epochs, map[int][]sources.View{}
 	for _, year := range l.Years {
 		if l.files[year], err = survey.Scenes(f.ctx, list, year); err != nil {
 			return f.problem("landsat", err)
@@ -109,7 +109,7 @@ func (f fetcher) survey() (survey sources.Survey, err error) {
 		return survey, err
 	}
 	f.credit(public)
-	survey.Grid = f.Raster
+	survey.Grid, survey.Epochs = f.Raster, f.Landsat.Years
 	if survey.Inside, err = f.inside(); err != nil {
 		return survey, err
 	}

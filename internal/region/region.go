@@ -33,7 +33,7 @@ type Region struct {
 // Load reads every input, and lists all the problems that it can reach. Close the region when its drivers are no
 // longer needed.
 func (s *Spec) Load() (*Region, error) {
-	r := &Region{Spec: s, History: models.History{Fill: s.FillGaps, BuiltReverts: s.BuiltReverts}}
+	r := &Region{Spec: s, Notes: slices.Clone(s.Unchecked), History: models.History{Fill: s.FillGaps, BuiltReverts: s.BuiltReverts}}
 	if err := r.chooseGrid(); err != nil {
 		return nil, err
 	}

@@ -59,6 +59,7 @@ func (s *Spec) Fetch(ctx context.Context, progress func(what string)) error {
 	if err := f.fetch(s.downloads()); err != nil {
 		return err
 	}
+	s.Unchecked = slices.Sorted(slices.Values(f.cache.Unchecked))
 	return f.chooseScenes()
 }
 
@@ -144,7 +145,7 @@ func (f fetcher) findGrid() (err error) {
 		key = "boundary"
 		frame, err = f.BoundaryGrid()
 	case remote.Is(newest.Path):
-		frame, err = sources.GridOf(f.ctx, newest.Path)
+		frame, err = f.cache.GridOf(f.ctx, newest.Path)
 	default:
 		return f.chooseGrid()
 	}

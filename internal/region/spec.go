@@ -35,6 +35,8 @@ type Spec struct {
 
 	// Path is where the file was read from.
 	Path string `toml:"-" json:"-"`
+	// Unchecked holds a note on each remote file whose cached copy Fetch could not compare with it.
+	Unchecked []string `toml:"-" json:"-"`
 	// places holds where each key stands, by its dotted path.
 	places map[string]place
 	// frame is the grid that Fetch laid out, where no map of the user's own has one.

@@ -15,8 +15,8 @@ import (
 type File struct {
 	Address string
 	Size    int64
-	// ETag is empty if the server gives none.
-	ETag string
+	// ETag and Modified are empty if the server gives none.
+	ETag, Modified string
 }
 
 // Open asks for a file's first byte, to learn its size and state.
@@ -35,7 +35,7 @@ func (f File) ReadAt(into []byte, offset int64) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	if now != f {
+	if now.Size != f.Size || now.ETag != f.ETag {
 		return 0, fmt.Errorf("%s changed while it was being read", Redact(f.Address))
 	}
 	if n := copy(into, body); n < len(into) {
@@ -54,7 +54,7 @@ func fetchRange(ctx context.Context, address string, offset, length int64) (File
 	if err != nil || int64(len(answer.body)) != length {
 		return File{}, nil, fmt.Errorf("%s: the server did not send the bytes %s that were asked for", Redact(address), span)
 	}
-	return File{address, size, answer.header.Get("ETag")}, answer.body, nil
+	return File{address, size, answer.header.Get("ETag"), answer.header.Get("Last-Modified")}, answer.body, nil
 }
 
 // Stream reads the file in order, fetching a megabyte at a time.

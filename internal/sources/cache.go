@@ -23,7 +23,17 @@ import (
 type Cache struct {
 	// Progress, if set, is told of each download as it starts, one call at a time.
 	Progress func(what string)
-	mu       sync.Mutex
+	// Unchecked names each file whose server did not say whether its clips are still current.
+	Unchecked []string
+
+	mu    sync.Mutex
+	asked sync.Map
+}
+
+// once runs a job the first time that its key is asked for, and gives every caller its result.
+func (c *Cache) once(key string, job func() (string, error)) (string, error) {
+	first, _ := c.asked.LoadOrStore(key, sync.OnceValues(job))
+	return first.(func() (string, error))()
 }
 
 func (c *Cache) tell(format string, args ...any) {
@@ -34,8 +44,8 @@ func (c *Cache) tell(format string, args ...any) {
 	}
 }
 
-// keep returns the clip that a key stands for, and has it written if it is not there yet. A clip is whole or absent.
-func keep(ctx context.Context, name, extension string, key []any, write func(path string) error) (string, error) {
+// pathOf returns where the cache holds what a key stands for.
+func pathOf(name, extension string, key []any) (string, error) {
 	root := os.Getenv("LANDCAST_CACHE")
 	if root == "" {
 		home, err := os.UserCacheDir()
@@ -48,7 +58,12 @@ func keep(ctx context.Context, name, extension string, key []any, write func(pat
 	if err != nil {
 		return "", err
 	}
-	clip, err := filepath.Abs(filepath.Join(root, fmt.Sprintf("%.100s-%.8x%s", slug.Make(name), sha256.Sum256(identity), extension)))
+	return filepath.Abs(filepath.Join(root, fmt.Sprintf("%.100s-%.8x%s", slug.Make(name), sha256.Sum256(identity), extension)))
+}
+
+// keep returns the clip that a key stands for, and has it written if it is not there yet. A clip is whole or absent.
+func keep(ctx context.Context, name, extension string, key []any, write func(path string) error) (string, error) {
+	clip, err := pathOf(name, extension, key)
 	if _, absent := os.Stat(clip); err != nil || absent == nil {
 		return clip, err
 	}
@@ -82,34 +97,55 @@ func placeOf(grid raster.Grid) any {
 	return []any{grid.CRS.Code, grid.Transform, grid.Width, grid.Height}
 }
 
-// GridOf returns where a remote raster lies, and keeps that with the clips.
-func GridOf(ctx context.Context, address string) (grid raster.Grid, err error) {
-	saved, err := keep(ctx, "grid", ".json", []any{address}, func(to string) error {
-		bands, err := raster.Bands(address)
+// recall is keep for a value.
+func recall[T any](ctx context.Context, name string, key []any, work func() (T, error)) (value T, err error) {
+	saved, err := keep(ctx, name, ".json", key, func(to string) error {
+		value, err := work()
 		if err != nil {
 			return err
 		}
-		content, err := json.Marshal(bands[0].Grid)
+		content, err := json.Marshal(value)
 		return errors.Join(err, os.WriteFile(to, content, 0o644))
 	})
 	if err != nil {
-		return grid, err
+		return value, err
 	}
 	content, err := os.ReadFile(saved)
 	if err == nil {
-		err = json.Unmarshal(content, &grid)
+		err = json.Unmarshal(content, &value)
 	}
-	return grid, err
+	return value, err
+}
+
+func gridOf(path string) (raster.Grid, error) {
+	bands, err := raster.Bands(path)
+	if err != nil {
+		return raster.Grid{}, err
+	}
+	return bands[0].Grid, nil
+}
+
+// GridOf returns where a remote raster lies, and keeps that with the clips.
+func (c *Cache) GridOf(ctx context.Context, address string) (raster.Grid, error) {
+	edition, err := c.fileEdition(ctx, address)
+	if err != nil {
+		return raster.Grid{}, err
+	}
+	return recall(ctx, "grid", []any{address, edition}, func() (raster.Grid, error) { return gridOf(address) })
 }
 
 // Crop returns a local copy of the part of a remote raster that lies under an area, as raster.Crop cuts it.
 func (c *Cache) Crop(ctx context.Context, address string, band int, area raster.Grid) (string, error) {
-	return c.crop(ctx, address, band, area, func(to string) error { return raster.Crop(address, to, band, area) })
+	edition, err := c.fileEdition(ctx, address)
+	if err != nil {
+		return "", err
+	}
+	return c.crop(ctx, address, []any{edition, band, placeOf(area)}, func(to string) error { return raster.Crop(address, to, band, area) })
 }
 
-func (c *Cache) crop(ctx context.Context, address string, band int, area raster.Grid, download func(to string) error) (string, error) {
+func (c *Cache) crop(ctx context.Context, address string, key []any, download func(to string) error) (string, error) {
 	file := path.Base(remote.Redact(address))
-	return keep(ctx, strings.TrimSuffix(file, path.Ext(file)), ".tif", []any{address, band, placeOf(area)}, func(to string) error {
+	return keep(ctx, strings.TrimSuffix(file, path.Ext(file)), ".tif", append(key, address), func(to string) error {
 		c.tell("Downloading %s", file)
 		if err := download(to); err != nil {
 			return fmt.Errorf("cannot download %s: %w", file, err)

@@ -63,8 +63,13 @@ func (l *SceneList) Save() error {
 }
 
 // Scenes returns an epoch's scenes as local files: those of the list, or else a new choice, which it adds to the list.
-func (s Survey) Scenes(ctx context.Context, list *SceneList, epoch int) (scenes []Scene, err error) {
+func (s Survey) Scenes(ctx context.Context, list *SceneList, epoch int) (views []View, err error) {
 	choice, frozen := list.Epochs[epoch]
+	// A year that was added since may have a better claim to a scene.
+	frozen = frozen && !slices.ContainsFunc(choice.Scenes, func(record metrics.Scene) bool {
+		scene, _ := landsat.ParseScene(record.ID)
+		return landsat.NearestEpoch(scene.Date, s.Epochs) != epoch
+	})
 	if !frozen {
 		if choice, err = s.choose(ctx, epoch); err != nil {
 			return nil, err
@@ -74,6 +79,7 @@ func (s Survey) Scenes(ctx context.Context, list *SceneList, epoch int) (scenes 
 	changed := func(id, how string) error {
 		return fmt.Errorf("the scene %s, which %s lists, %s. Delete that file to choose the scenes afresh", id, list.path, how)
 	}
+	var scenes []Scene
 	for _, record := range choice.Scenes {
 		scene, found := s.find(record)
 		if !found {
@@ -81,11 +87,11 @@ func (s Survey) Scenes(ctx context.Context, list *SceneList, epoch int) (scenes 
 		}
 		scenes = append(scenes, scene)
 	}
-	if scenes, err = s.download(ctx, scenes, 0); err != nil {
+	if views, err = s.download(ctx, scenes, 0); err != nil {
 		return nil, err
 	}
-	return scenes, models.Parallel(len(scenes), func(i int) error {
-		sum, err := scenes[i].checksum(s.Grid)
+	return views, models.Parallel(len(scenes), func(i int) error {
+		sum, err := views[i].checksum(ctx)
 		if err == nil && frozen && sum != choice.Scenes[i].SHA256 {
 			return changed(scenes[i].ID, "has changed")
 		}

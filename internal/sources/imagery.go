@@ -1,94 +1,119 @@
 package sources
 
 import (
-	"crypto/sha256"
-	"encoding/binary"
-	"encoding/hex"
+	"image"
 	"math"
+	"slices"
 
 	"github.com/landcast-maps/landcast/internal/raster"
 	"github.com/landcast-maps/landcast/models"
 	"github.com/landcast-maps/landcast/models/landsat"
 )
 
-// compositeSide is the side in cells of the squares that composites are made in, which bounds their memory.
-const compositeSide = 1024
+// squareSide is the side in cells of the squares that scenes are read in, which bounds their memory.
+const squareSide = 1024
 
 // Grid returns where a local scene lies.
 func (s Scene) Grid() (raster.Grid, error) {
 	if err := s.check(); err != nil {
 		return raster.Grid{}, err
 	}
-	bands, err := raster.Bands(s.Files[qualityFile])
-	if err != nil {
-		return raster.Grid{}, err
-	}
-	return bands[0].Grid, nil
+	return gridOf(s.Files[qualityFile])
 }
 
-// read returns the numbers that one of a local scene's files stores, on a grid. What lies beyond the file is 0.
-func (s Scene) read(file int, grid raster.Grid) ([]uint16, error) {
+// overlap returns the cells of a grid that another may cover.
+func overlap(grid, other raster.Grid) (image.Rectangle, error) {
+	box, err := other.BoundIn(grid.CRS.WKT)
+	return grid.Around(box).Intersect(grid.Rect()), err
+}
+
+// View is a local scene, placed on a region's grid.
+type View struct {
+	Scene
+	grid raster.Grid
+	// reach holds the cells that the scene may cover. Nothing else is read, so a scene costs the same in any larger region.
+	reach image.Rectangle
+}
+
+func (s Scene) on(grid raster.Grid) (View, error) {
+	own, err := s.Grid()
+	if err != nil {
+		return View{}, err
+	}
+	reach, err := overlap(grid, own)
+	return View{s, grid, reach}, err
+}
+
+// scan passes on the numbers that one of a local scene's files stores, a row of a grid at a time. Beyond the file is 0.
+func (s Scene) scan(file int, grid raster.Grid, visit func(y int, row []uint16)) error {
 	bands, err := raster.Bands(s.Files[file])
 	if err != nil {
-		return nil, err
+		return err
 	}
 	bands[0].NoData = math.NaN()
 	// Landsat's cells are centred on the corners of the usual grid. A nudge keeps rounding from breaking those ties.
 	const nudge = 0.001
 	grid.Transform[0], grid.Transform[3] = grid.XY(nudge, nudge)
-	numbers := make([]uint16, grid.Width*grid.Height)
-	return numbers, bands[0].Align(grid, raster.Samples, func(first int, strip []float64) error {
-		for i, value := range strip {
-			if value > 0 {
-				numbers[first+i] = uint16(value)
+	row := make([]uint16, grid.Width)
+	return bands[0].Align(grid, raster.Samples, func(first int, strip []float64) error {
+		for y := range len(strip) / grid.Width {
+			for x, value := range strip[y*grid.Width:][:grid.Width] {
+				if row[x] = 0; value > 0 {
+					row[x] = uint16(value)
+				}
 			}
+			visit(first/grid.Width+y, row)
 		}
 		return nil
 	})
 }
 
-// clearCells says of each cell of a grid whether a local scene shows its ground.
-func (s Scene) clearCells(grid raster.Grid) ([]bool, error) {
-	quality, err := s.read(qualityFile, grid)
+// read returns one file's numbers in a square that the scene reaches.
+func (v View) read(file int, square image.Rectangle) ([]uint16, error) {
+	numbers, part := make([]uint16, square.Dx()*square.Dy()), square.Intersect(v.reach)
+	at := part.Min.Sub(square.Min)
+	return numbers, v.scan(file, v.grid.Part(part), func(y int, row []uint16) { copy(numbers[(at.Y+y)*square.Dx()+at.X:], row) })
+}
+
+// clearCells says of each cell of a square whether the scene shows its ground. It returns nil if it shows none.
+func (v View) clearCells(square image.Rectangle) ([]bool, error) {
+	if !v.reach.Overlaps(square) {
+		return nil, nil
+	}
+	quality, err := v.read(qualityFile, square)
 	if err != nil {
 		return nil, err
 	}
-	saturation, err := s.read(saturationFile, grid)
+	saturation, err := v.read(saturationFile, square)
 	if err != nil {
 		return nil, err
 	}
 	cells := make([]bool, len(quality))
 	for i := range cells {
-		cells[i] = s.Clear(quality[i], saturation[i])
+		cells[i] = v.Clear(quality[i], saturation[i])
+	}
+	if !slices.Contains(cells, true) {
+		return nil, nil
 	}
 	return cells, nil
 }
 
-// checksum hashes all that a local scene holds on a grid. It does not depend on how the files are packed.
-func (s Scene) checksum(grid raster.Grid) (string, error) {
-	hash := sha256.New()
-	for file := range s.Files {
-		numbers, err := s.read(file, grid)
-		if err != nil {
-			return "", err
-		}
-		if err := binary.Write(hash, binary.LittleEndian, numbers); err != nil {
-			return "", err
-		}
-	}
-	return hex.EncodeToString(hash.Sum(nil)), nil
-}
-
-// Composite returns each band's median over the local scenes that show a cell clearly.
-func Composite(scenes []Scene, grid raster.Grid) (*landsat.Composite, error) {
+// Composite returns each band's median over the views that show a cell clearly.
+func Composite(views []View, grid raster.Grid) (*landsat.Composite, error) {
 	var whole landsat.Composite
 	for band := range whole {
 		whole[band] = make([]uint16, grid.Width*grid.Height)
 	}
-	squares := grid.Squares(compositeSide)
+	// A median needs all its scenes at once, so a long period is read in smaller squares.
+	const manyScenes = 30
+	side := squareSide
+	if len(views) > manyScenes {
+		side /= 2
+	}
+	squares := grid.Squares(side)
 	return &whole, models.Parallel(len(squares), func(i int) error {
 		square := squares[i]
-		return medians(scenes, grid.Part(square), func(band int, numbers []uint16) {
+		return medians(views, square, func(band int, numbers []uint16) {
 			for y := range square.Dy() {
 				copy(whole[band][(square.Min.Y+y)*grid.Width+square.Min.X:], numbers[y*square.Dx():][:square.Dx()])
 			}
@@ -96,26 +121,29 @@ func Composite(scenes []Scene, grid raster.Grid) (*landsat.Composite, error) {
 	})
 }
 
-func medians(scenes []Scene, grid raster.Grid, visit func(band int, numbers []uint16)) (err error) {
-	masks, views := make([][]bool, len(scenes)), make([][]uint16, len(scenes))
-	for i, scene := range scenes {
-		if masks[i], err = scene.clearCells(grid); err != nil {
+func medians(views []View, square image.Rectangle, visit func(band int, numbers []uint16)) (err error) {
+	var showing []View
+	var masks [][]bool
+	for _, view := range views {
+		if mask, err := view.clearCells(square); err != nil {
 			return err
+		} else if mask != nil {
+			showing, masks = append(showing, view), append(masks, mask)
 		}
 	}
-	numbers := make([]uint16, grid.Width*grid.Height)
+	numbers, planes := make([]uint16, square.Dx()*square.Dy()), make([][]uint16, len(showing))
 	for band := range landsat.Bands {
-		for i, scene := range scenes {
-			if views[i], err = scene.read(band, grid); err != nil {
+		for i, view := range showing {
+			if planes[i], err = view.read(band, square); err != nil {
 				return err
 			}
 			for cell, isClear := range masks[i] {
 				if !isClear {
-					views[i][cell] = 0
+					planes[i][cell] = 0
 				}
 			}
 		}
-		landsat.Median(numbers, views)
+		landsat.Median(numbers, planes)
 		visit(band, numbers)
 	}
 	return nil

@@ -23,11 +23,21 @@ const pieceSide = 2048
 var errNoFile = errors.New("no file covers this area")
 
 // Mosaic returns a local file that holds a year of a source on a north-up grid. Where it has no tile, there is no data.
-func (c *Cache) Mosaic(ctx context.Context, source Source, year int, grid raster.Grid) (string, error) {
+func (c *Cache) Mosaic(ctx context.Context, source Source, year int, grid raster.Grid) (clip string, err error) {
 	if !strings.Contains(source.URL, "{year}") {
 		year = 0
 	}
-	m := mosaic{source, year, strings.TrimSuffix(fmt.Sprint(source.Name, " ", year), " 0")}
+	m := mosaic{Source: source, year: year, title: strings.TrimSuffix(fmt.Sprint(source.Name, " ", year), " 0")}
+	if m.edition, err = c.tilesEdition(ctx, m, grid); err == nil {
+		clip, err = c.once(fmt.Sprint(m.key(m.title, grid)), func() (string, error) { return c.assemble(ctx, m, grid) })
+	}
+	if err != nil {
+		return "", fmt.Errorf("cannot download %s: %w", m.title, err)
+	}
+	return clip, nil
+}
+
+func (c *Cache) assemble(ctx context.Context, m mosaic, grid raster.Grid) (string, error) {
 	var pieces []string
 	clip, err := keep(ctx, m.title, ".tif", m.key("whole", grid), func(to string) error {
 		parts := grid.Squares(pieceSide)
@@ -43,12 +53,12 @@ func (c *Cache) Mosaic(ctx context.Context, source Source, year int, grid raster
 			}
 		}
 		if len(pieces) == 0 {
-			return fmt.Errorf("%w at %s", errNoFile, remote.Redact(source.URL))
+			return fmt.Errorf("%w at %s", errNoFile, remote.Redact(m.URL))
 		}
 		return raster.Join(pieces, to, grid)
 	})
 	if err != nil {
-		return "", fmt.Errorf("cannot download %s: %w", m.title, err)
+		return "", err
 	}
 	for _, piece := range pieces {
 		_ = os.Remove(piece) // another build of the same area may have been first
@@ -59,12 +69,12 @@ func (c *Cache) Mosaic(ctx context.Context, source Source, year int, grid raster
 // mosaic is one year of a source.
 type mosaic struct {
 	Source
-	year  int
-	title string
+	year           int
+	title, edition string
 }
 
 func (m mosaic) key(kind string, grid raster.Grid) []any {
-	return []any{kind, m.URL, m.Index, m.Degrees, m.NorthCorner, m.Holds, fmt.Sprint(m.noData()), m.year, placeOf(grid)}
+	return []any{kind, m.URL, m.Index, m.Degrees, m.NorthCorner, m.Holds, fmt.Sprint(m.noData()), m.year, m.edition, placeOf(grid)}
 }
 
 func (m mosaic) noData() float64 {
@@ -95,13 +105,17 @@ func (m mosaic) download(ctx context.Context, grid raster.Grid, to string) error
 
 func isGap(value float32) bool { return math.IsNaN(float64(value)) }
 
-// tiles describes the bands of each file that is there. There is at least one.
-func (m mosaic) tiles(grid raster.Grid) (tiles [][]raster.Band, err error) {
+func (m mosaic) addresses(grid raster.Grid) ([]string, error) {
 	box, err := grid.LonLatBound()
 	if err != nil {
 		return nil, err
 	}
-	addresses, err := m.Addresses(m.year, box)
+	return m.Addresses(m.year, box)
+}
+
+// tiles describes the bands of each file that is there. There is at least one.
+func (m mosaic) tiles(grid raster.Grid) (tiles [][]raster.Band, err error) {
+	addresses, err := m.addresses(grid)
 	if err != nil {
 		return nil, err
 	}

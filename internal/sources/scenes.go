@@ -23,6 +23,9 @@ const (
 	sceneFiles
 )
 
+// inTar begins GDAL's name for a member of a .tar file.
+const inTar = "/vsitar/"
+
 // Scene is a Landsat scene, and the path or address of each of its files.
 type Scene struct {
 	landsat.Scene
@@ -104,7 +107,7 @@ func membersOf(archive string) (paths []string, err error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s is damaged or cut short: %w", archive, err)
 		}
-		paths = append(paths, "/vsitar/"+archive+"/"+path.Clean(header.Name))
+		paths = append(paths, inTar+archive+"/"+path.Clean(header.Name))
 	}
 }
 

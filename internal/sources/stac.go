@@ -127,7 +127,7 @@ func (c *Catalogue) crop(ctx context.Context, address string, area raster.Grid) 
 	if !remote.Is(address) {
 		return "", fmt.Errorf("%q is not the address of a remote file", address)
 	}
-	return c.Cache.crop(ctx, address, 0, area, func(to string) (err error) {
+	return c.Cache.crop(ctx, address, []any{placeOf(area)}, func(to string) (err error) {
 		if c.Token == "" {
 			return raster.Crop(address, to, 0, area)
 		}

@@ -1,6 +1,7 @@
 package sources
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -17,6 +18,7 @@ type Survey struct {
 	Grid raster.Grid
 	// Inside is 1 for the cells that must be seen, and 0 for the rest.
 	Inside []uint8
+	Epochs []int
 	// The scenes come from Catalogue or, if that is nil, from Local.
 	Catalogue *Catalogue
 	Local     []Scene
@@ -24,7 +26,7 @@ type Survey struct {
 
 // NoScene explains that an epoch has nothing to make a composite of.
 func NoScene(epoch int) error {
-	return fmt.Errorf("no Tier 1 scene from %d to %d shows any of the area free of cloud. Scenes must be Collection 2 Level-2, with the file names that USGS gave them", epoch-1, epoch+1)
+	return fmt.Errorf("no Tier 1 scene from %d to %d, and no nearer to another of the years, shows any of the area free of cloud. Scenes must be Collection 2 Level-2, with the file names that USGS gave them", epoch-1, epoch+1)
 }
 
 // choose picks an epoch's period, reading only the quality files of the candidates.
@@ -33,11 +35,13 @@ func (s Survey) choose(ctx context.Context, epoch int) (choice metrics.SceneChoi
 	if err != nil {
 		return choice, err
 	}
+	// No two epochs share a scene, which would hide the change between them and show a backtest its answer.
+	candidates = slices.DeleteFunc(candidates, func(scene Scene) bool { return landsat.NearestEpoch(scene.Date, s.Epochs) != epoch })
 	local, err := s.download(ctx, candidates, qualityFile)
 	if err != nil {
 		return choice, err
 	}
-	seen, shares, err := s.look(local, epoch)
+	seen, shares, err := s.look(ctx, local, epoch)
 	if err != nil {
 		return choice, err
 	}
@@ -83,40 +87,54 @@ func (s Survey) candidates(ctx context.Context, epoch int) (scenes []Scene, err 
 	return scenes, nil
 }
 
-// download returns the scenes with local paths for their files from a position on.
-func (s Survey) download(ctx context.Context, scenes []Scene, firstFile int) ([]Scene, error) {
-	local := slices.Clone(scenes)
-	return local, InParallel(ctx, len(scenes), func(ctx context.Context, i int) error {
-		err := scenes[i].check()
-		for file := firstFile; file < sceneFiles && s.Catalogue != nil && err == nil; file++ {
-			local[i].Files[file], err = s.Catalogue.crop(ctx, scenes[i].Files[file], s.Grid)
+// download places the scenes on the grid, with local paths for their files from a position on.
+func (s Survey) download(ctx context.Context, scenes []Scene, firstFile int) ([]View, error) {
+	views := make([]View, len(scenes))
+	return views, InParallel(ctx, len(scenes), func(ctx context.Context, i int) (err error) {
+		local := scenes[i]
+		for file := firstFile; file < sceneFiles && s.Catalogue != nil; file++ {
+			if local.Files[file], err = s.Catalogue.crop(ctx, local.Files[file], s.Grid); err != nil {
+				return err
+			}
 		}
+		views[i], err = local.on(s.Grid)
 		return err
 	})
 }
 
-// look counts the area's cells by the months in which they are seen, and returns the share that each scene shows.
-func (s Survey) look(scenes []Scene, epoch int) (seen map[landsat.Months]int, shares []float64, err error) {
+// look counts the area's cells by the months in which they are seen, and returns the share that each view shows.
+func (s Survey) look(ctx context.Context, views []View, epoch int) (seen map[landsat.Months]int, shares []float64, err error) {
 	var mu sync.Mutex
-	months, area := make([]landsat.Months, len(s.Inside)), models.Count(s.Inside, 1)[1]
-	shares = make([]float64, len(scenes))
-	err = models.Parallel(len(scenes), func(i int) error {
-		cells, err := scenes[i].clearCells(s.Grid)
-		month, shown := landsat.MonthOf(scenes[i].Date, epoch), 0
-		mu.Lock()
-		defer mu.Unlock()
-		for cell, isClear := range cells {
-			if isClear && s.Inside[cell] != 0 {
-				months[cell] |= month
-				shown++
-			}
+	seen, shares = map[landsat.Months]int{}, make([]float64, len(views))
+	for _, square := range s.Grid.Squares(squareSide) {
+		var inside []uint8
+		for y := square.Min.Y; y < square.Max.Y; y++ {
+			inside = append(inside, s.Inside[y*s.Grid.Width+square.Min.X:][:square.Dx()]...)
 		}
-		shares[i] = float64(shown) / float64(max(area, 1))
-		return err
-	})
-	seen = map[landsat.Months]int{}
-	for cell, when := range months {
-		seen[when] += int(s.Inside[cell])
+		months := make([]landsat.Months, len(inside))
+		err := models.Parallel(len(views), func(i int) error {
+			cells, err := views[i].clearCells(square)
+			month := landsat.MonthOf(views[i].Date, epoch)
+			mu.Lock()
+			defer mu.Unlock()
+			for cell, isClear := range cells {
+				if isClear && inside[cell] != 0 {
+					months[cell] |= month
+					shares[i]++
+				}
+			}
+			return err
+		})
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return nil, nil, err
+		}
+		for cell, when := range months {
+			seen[when] += int(inside[cell])
+		}
 	}
-	return seen, shares, err
+	area := max(models.Count(s.Inside, 1)[1], 1)
+	for i := range shares {
+		shares[i] /= float64(area)
+	}
+	return seen, shares, nil
 }

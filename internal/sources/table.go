@@ -50,6 +50,8 @@ type Source struct {
 	// Collection is what to search for scenes, and Token the address that hands out the key to their files.
 	Collection string `toml:"collection"`
 	Token      string `toml:"token"`
+
+	builtIn bool
 }
 
 // Overrides holds the keys to change or add, by the name of their source.
@@ -81,7 +83,9 @@ func Find(name string, overrides Overrides) (Source, error) {
 	if _, ok := names[name]; !ok {
 		return Source{}, fmt.Errorf("there is no source %q. %s", name, text.Suggest(name, slices.Sorted(maps.Keys(names))))
 	}
-	return decode(name, keys)
+	source, err := decode(name, keys)
+	_, source.builtIn = table[name]
+	return source, err
 }
 
 func decode(name string, keys map[string]any) (Source, error) {

@@ -1,7 +1,9 @@
 package landsat
 
 import (
+	"cmp"
 	"math"
+	"slices"
 	"time"
 )
 
@@ -22,6 +24,12 @@ func MonthOf(date time.Time, epoch int) Months {
 		return 0
 	}
 	return 1 << month
+}
+
+// NearestEpoch returns the year whose middle lies nearest to a date's month. There must be at least one.
+func NearestEpoch(date time.Time, epochs []int) int {
+	away := func(epoch int) float64 { return math.Abs(float64((date.Year()-epoch)*12+int(date.Month())) - 6.5) }
+	return slices.MinFunc(epochs, func(a, b int) int { return cmp.Compare(away(a), away(b)) })
 }
 
 // Period is the run of months whose scenes make an epoch's composite.
