@@ -114,7 +114,8 @@ func (b Band) clean(cells []float64) {
 		}
 	}
 	for i, value := range cells {
-		if value == b.NoData {
+		// A tag for the extreme of 32-bit floats is often rounded otherwise than the cells are.
+		if value == b.NoData || math.Abs(b.NoData) > 1e38 && math.Abs(value) > 1e38 {
 			cells[i] = math.NaN()
 		}
 	}

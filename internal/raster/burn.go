@@ -16,16 +16,35 @@ import (
 // maxVertices bounds the shapes of one file that lie near a region, as they are all held in memory.
 var maxVertices = 20_000_000
 
-// Mask returns 1 for each cell whose centre lies in a polygon, or that a line or point falls on.
-func (v Vector) Mask(grid Grid) ([]uint8, error) { return v.mask(grid) }
+// Mask returns 1 for each cell whose centre lies in a polygon.
+func (v Vector) Mask(grid Grid) ([]uint8, error) {
+	cells := make([]uint8, grid.Width*grid.Height)
+	return cells, v.withPolygons(grid, func(layer godal.Layer) error { return burn(layer, grid, godal.Byte, cells, one) })
+}
 
 // Touches returns 1 for each cell that any part of a shape falls in, so that none is too small to show.
-func (v Vector) Touches(grid Grid) ([]uint8, error) { return v.mask(grid, "-at") }
-
-func (v Vector) mask(grid Grid, switches ...string) ([]uint8, error) {
+func (v Vector) Touches(grid Grid) ([]uint8, error) {
 	cells := make([]uint8, grid.Width*grid.Height)
-	return cells, v.withShapes(grid.CRS, &grid, func(layer godal.Layer) error {
-		return burn(layer, grid, godal.Byte, cells, func(*godal.Feature) (int, error) { return 1, nil }, switches)
+	return cells, v.withShapes(grid.CRS, &grid, func(layer godal.Layer) error { return burn(layer, grid, godal.Byte, cells, one, "-at") })
+}
+
+func one(*godal.Feature) (int, error) { return 1, nil }
+
+// withPolygons refuses a file of lines or points: an outline drawn as a line would stand for only the cells under it.
+func (v Vector) withPolygons(near Grid, use func(godal.Layer) error) error {
+	return v.withShapes(near.CRS, &near, func(layer godal.Layer) error {
+		thin, wide := false, false
+		err := eachFeature(layer, func(feature *godal.Feature) error {
+			if shape := shapeOf(feature); shape != nil {
+				isThin := strings.HasSuffix(shape.Name(), "POINT") || strings.HasSuffix(shape.Name(), "LINESTRING")
+				thin, wide = thin || isThin, wide || !isThin
+			}
+			return nil
+		})
+		if thin && !wide {
+			return errors.New("it holds lines or points, which cover no land. Turn an outline into a polygon, or buffer them")
+		}
+		return errors.Join(err, use(layer))
 	})
 }
 
@@ -44,7 +63,7 @@ func (v Vector) Labels(grid Grid, field string) (cells []uint16, labels []string
 		}
 		return positions[key], err
 	}
-	err = v.withShapes(grid.CRS, &grid, func(layer godal.Layer) error { return burn(layer, grid, godal.UInt16, cells, position, nil) })
+	err = v.withPolygons(grid, func(layer godal.Layer) error { return burn(layer, grid, godal.UInt16, cells, position) })
 	return cells, labels, err
 }
 
@@ -52,6 +71,9 @@ func labelOf(feature *godal.Feature, name string) (string, error) {
 	fields := feature.Fields()
 	if field, ok := fields[name]; ok {
 		return fieldText(field), nil
+	}
+	if len(fields) == 0 {
+		return "", errors.New("it has no attributes. Keep a shapefile's .dbf beside it")
 	}
 	names := slices.Sorted(maps.Keys(fields))
 	if i := slices.IndexFunc(names, func(other string) bool { return strings.EqualFold(other, name) }); i >= 0 {
@@ -61,7 +83,7 @@ func labelOf(feature *godal.Feature, name string) (string, error) {
 }
 
 // burn draws each shape in its value, later ones over earlier. It does so in one call, since each passes over the whole grid.
-func burn(layer godal.Layer, grid Grid, kind godal.DataType, cells any, value func(*godal.Feature) (int, error), switches []string) error {
+func burn(layer godal.Layer, grid Grid, kind godal.DataType, cells any, value func(*godal.Feature) (int, error), switches ...string) error {
 	shapes, err := godal.CreateVector(godal.Memory, "", quiet)
 	if err != nil {
 		return err

@@ -11,8 +11,7 @@ import (
 )
 
 var (
-	// Extensions lists how the names of the files that can be read usually end.
-	Extensions = []string{".tif", ".tiff", ".img", ".rst", ".asc", ".shp", ".gpkg", ".geojson", ".kml", ".kmz", ".zip"}
+	extensions = []string{".tif", ".tiff", ".img", ".rst", ".asc", ".shp", ".gpkg", ".geojson", ".kml", ".kmz", ".zip"}
 	// sidecars lists what follows a file's name, or its stem, in the names of the files that complete it.
 	sidecars = []string{
 		".aux.xml", ".aux", ".msk", ".prj", ".tfw", ".tifw", ".tiffw", ".wld", ".igw", ".ige", ".rdc", ".ref", ".smp",
@@ -20,6 +19,11 @@ var (
 	}
 	inArchive = regexp.MustCompile(`(?i)^(.*\.zip)/(.+)$`)
 )
+
+// IsGeodata reports whether a name ends as those of the files that can be read usually do.
+func IsGeodata(name string) bool {
+	return slices.Contains(extensions, strings.ToLower(filepath.Ext(name)))
+}
 
 // Files lists what on disk holds a path's data: the file and its sidecars, or the archive that it lies in.
 func Files(path string) ([]string, error) {
@@ -67,7 +71,7 @@ func localName(path string) (string, error) {
 	var members []string
 	for _, entry := range archive.File {
 		// macOS adds a twin of every file, whose name begins with a dot.
-		if name := filepath.Base(entry.Name); slices.Contains(Extensions, strings.ToLower(filepath.Ext(name))) && name[0] != '.' {
+		if name := filepath.Base(entry.Name); IsGeodata(name) && name[0] != '.' {
 			members = append(members, entry.Name)
 		}
 	}

@@ -2,7 +2,6 @@
 package raster
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -25,7 +24,7 @@ var register = sync.OnceValue(func() error {
 	_ = godal.RegisterVector("LIBKML")
 	return errors.Join(
 		// Blocks are read once, or cached decoded elsewhere. By default GDAL would keep them in 5% of all memory.
-		os.Setenv("GDAL_CACHEMAX", cmp.Or(os.Getenv("GDAL_CACHEMAX"), "64")),
+		LimitCache(64<<20),
 		// Failures come back as errors; GDAL would also print some of them.
 		os.Setenv("CPL_LOG", os.DevNull),
 		godal.RegisterRaster(godal.GTiff, godal.Memory, godal.VRT, godal.HFA, "COG", "IDRISI", "AAIGrid", "PNG"),
@@ -51,7 +50,8 @@ func open(path string, kind godal.OpenOption, drivers []string) (*godal.Dataset,
 	}
 	dataset, err := godal.Open(name, kind, godal.Drivers(drivers...), godal.SiblingFiles(), quiet)
 	if err != nil && strings.Contains(err.Error(), "not recognized") {
-		err = errors.New("it is damaged, or is not a GeoTIFF, Erdas, Idrisi or ASCII grid, shapefile, GeoPackage, GeoJSON or KML. A PNG or JPEG is only a picture of a map")
+		err = errors.New("it is damaged, or is not a GeoTIFF, Erdas, Idrisi or ASCII grid, shapefile, GeoPackage, GeoJSON or KML. " +
+			"A shapefile needs its .shx beside it, and an Idrisi raster its .rdc. A PNG or JPEG is only a picture of a map")
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", remote.Redact(path), err)

@@ -87,7 +87,7 @@ func closeOldest(count int) {
 	idle.handles = slices.Delete(idle.handles, 0, count)
 }
 
-// LimitCache bounds GDAL's cache of blocks, which is otherwise a twentieth of the machine's memory.
+// LimitCache bounds GDAL's cache of blocks.
 // It has no effect after the first read, or if the environment sets a bound.
 func LimitCache(bytes int) error {
 	return os.Setenv("GDAL_CACHEMAX", cmp.Or(os.Getenv("GDAL_CACHEMAX"), strconv.Itoa(bytes)))

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -17,9 +18,13 @@ import (
 
 // IsVector reports whether a file holds shapes rather than cells.
 func IsVector(path string) bool {
-	// Opening one of these would parse it whole.
-	if slices.Contains([]string{".geojson", ".kml"}, strings.ToLower(filepath.Ext(path))) {
+	// Opening some of these would parse them whole.
+	if slices.Contains([]string{".geojson", ".kml", ".kmz", ".shp"}, strings.ToLower(filepath.Ext(path))) {
 		return true
+	}
+	// GDAL would open a folder as all its shapefiles.
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return false
 	}
 	dataset, err := open(path, godal.VectorOnly(), vectorDrivers)
 	if err != nil {

@@ -37,6 +37,7 @@ func (r *Region) loadDrivers() ([]models.Driver, error) {
 
 // loadDriver returns all the planes that one entry of [drivers] gives.
 func (r *Region) loadDriver(name string, spec DriverSpec) (drivers []models.Driver, err error) {
+	spec.Kind = text.Fold(spec.Kind)
 	if _, ok := driverKinds[spec.Kind]; !ok {
 		return nil, fmt.Errorf("%q is not a kind. %s", spec.Kind, text.Suggest(spec.Kind, []string{"dem", "category", "population"}))
 	}

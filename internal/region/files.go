@@ -84,6 +84,23 @@ func (s *Spec) findFiles() error {
 	return errors.Join(problems...)
 }
 
+// openFiles lists what is wrong with each raster or file of shapes by itself, for when there is no grid to read them onto.
+func (s *Spec) openFiles() error {
+	var problems []error
+	eachSource("", reflect.ValueOf(s), func(key string, source *Source) {
+		var err error
+		switch {
+		case remote.Is(source.Path) || !raster.IsGeodata(source.Path):
+		case s.isVector(*source):
+			_, err = s.vector(*source).CRS()
+		default:
+			_, err = s.bands(*source)
+		}
+		problems = append(problems, s.problem(key, err))
+	})
+	return errors.Join(problems...)
+}
+
 func suggestFile(path string) string {
 	entries, _ := os.ReadDir(filepath.Dir(path)) // the folder may be what is missing
 	var names []string

@@ -147,3 +147,24 @@ func TestAcrossLongitude180(t *testing.T) {
 	f.run("gdalwarp -overwrite -t_srs EPSG:32760 -tr 2000 2000 -dstnodata 0 past.tif a.tif")
 	assert.InEpsilon(t, zoneHectares(-19, -15, 8), floats.Sum(hectaresOf(f.load(oneMap+"[grid]\ncrs = 4326"))), 0.02)
 }
+
+func TestSourcesOfTheWrongKindAreRefused(t *testing.T) {
+	f := newFolder(t)
+	square := rastertest.Box(0.5, 0.5, 3.5, 1.5, geojson.Properties{"n": 1})
+	rastertest.GeoJSON(t, f.path("square.geojson"), rastertest.CRS, square)
+	square.Geometry = orb.LineString(square.Geometry.(orb.Polygon)[0])
+	rastertest.GeoJSON(t, f.path("outline.geojson"), rastertest.CRS, square)
+	f.run("ogr2ogr only.shp square.geojson")
+	for file, want := range map[string]string{
+		"boundary = 'outline.geojson'":                      "lines or points",
+		"zones = { path = 'outline.geojson', field = 'n' }": "lines or points",
+		"[scenarios.s]\nprotect = 'outline.geojson'":        "lines or points",
+		"boundary = { path = 'a.tif', where = 'n = 1' }":    "only for shapes",
+		"boundary = ''":           "it names no file",
+		"zones = { field = 'n' }": "a file of polygons",
+		"zones = 'a.tif'":         "a file of polygons",
+		"[drivers]\nd = { path = 'only.shp', field = 'n' }": `add kind = "category"`,
+	} {
+		f.refuses(file+twoMaps, want)
+	}
+}

@@ -277,3 +277,13 @@ func TestCommonestClassOfAStackReadInParts(t *testing.T) {
 		assert.True(t, slices.Equal(rastertest.Cells(300, 150, coarse(band)), m.Cells), m.Year)
 	}
 }
+
+// ArcGIS writes such tags.
+func TestARoundedTagForTheLeastFloat(t *testing.T) {
+	f := newFolder(t)
+	write(f, "a.tif", rastertest.TIFF{Width: 4}, []float32{-math.MaxFloat32, 1, 2, 2, 1, 1, 2, 3})
+	const source = "{ path = 'a.tif', nodata = -3.402823e38 }"
+	r := f.load("[maps]\n2000 = " + source + "\n[drivers]\nd = " + source)
+	assert.Equal(t, []uint8{0, 1, 2, 2, 1, 1, 2, 3}, r.History.Newest().Cells)
+	assert.True(t, math.IsNaN(float64(planeOf(t, r, r.History.Drivers[0])[0])))
+}

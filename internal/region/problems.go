@@ -69,10 +69,10 @@ func asKeyError(err error) *keyError {
 	return &keyError{}
 }
 
-// Also adds to the problems of reading a region file those of loading it, but for any that follow from the former.
-func Also(reading, loading error) error {
-	known := flatten([]error{reading})
-	return gather(append(slices.DeleteFunc(flatten([]error{loading}), func(later error) bool {
+// Also adds later problems to earlier ones, but for any under a key that already has one.
+func Also(first, then error) error {
+	known := flatten([]error{first})
+	return gather(append(slices.DeleteFunc(flatten([]error{then}), func(later error) bool {
 		return slices.ContainsFunc(known, func(earlier error) bool {
 			return strings.HasPrefix(asKeyError(earlier).key+".", asKeyError(later).key+".")
 		})

@@ -39,7 +39,8 @@ func Read(path string) (*Spec, error) {
 var (
 	// windowsPath matches a quoted path with backslashes, which TOML would take for escapes: maps\new holds a newline.
 	windowsPath = regexp.MustCompile(`(?i)"[^"\n]*\\[^"\n]*\.(tiff?|img|rst|asc|shp|zip|gpkg|(geo)?json|km[lz]|[ct]sv|qml)"|\bscenes\s*=\s*"[^"\n]*"`)
-	backslashes = regexp.MustCompile(`\\u[0-9a-fA-F]{4}|\\+`)
+	// escapes matches backslashes, and what follows one if that may be a character's code.
+	escapes = regexp.MustCompile(`\\+(u[0-9a-fA-F]{4})?`)
 	// typography undoes what word processors and web pages do to plain text.
 	typography = strings.NewReplacer("“", `"`, "”", `"`, "„", `"`, "‘", "'", "’", "'", "\u00a0", " ", "\u200b", "", "\ufeff", "", "−", "-", "–", "-")
 )
@@ -68,11 +69,12 @@ func parse(path string, content []byte) (tree map[string]any, mended []byte, err
 }
 
 func forwardSlashes(path []byte) []byte {
-	return backslashes.ReplaceAllFunc(path, func(match []byte) []byte {
-		if bytes.HasPrefix(match, []byte(`\u`)) {
+	return escapes.ReplaceAllFunc(path, func(match []byte) []byte {
+		// \u00e1 is a letter, but \u2018 begins the name of one of CORINE's folders.
+		if bytes.HasPrefix(match, []byte(`\u`)) && !bytes.HasPrefix(match, []byte(`\u20`)) {
 			return match
 		}
-		return []byte("/")
+		return append([]byte("/"), bytes.TrimLeft(match, `\`)...)
 	})
 }
 

@@ -144,3 +144,23 @@ func TestDigestFollowsInputsAndNothingElse(t *testing.T) {
 	}
 	assert.Len(t, seen, 8)
 }
+
+func TestProblemsAreListedThoughThereIsNoGrid(t *testing.T) {
+	f := newFolder(t)
+	rastertest.Text(t, f.path("b.tif"), "no raster")
+	rastertest.Text(t, f.path("roads.shp"), "no shapes")
+	_, err := f.try(twoMaps + "[drivers]\nroads = 'roads.shp'\nd = { path = 'a.tif', band = 9 }")
+	var keys []string
+	for _, err := range flatten([]error{err}) {
+		keys = append(keys, asKeyError(err).key)
+	}
+	assert.Equal(t, []string{"maps.2010", "drivers.roads", "drivers.d"}, keys)
+}
+
+func TestAWindowsPathToCORINE(t *testing.T) {
+	f := newFolder(t)
+	write(f, "data/u2018_clc2012/a.tif", rastertest.TIFF{Width: 4}, cellsA)
+	for _, path := range []string{`data\u2018_clc2012\a.tif`, `data\\u2018_clc2012\\a.tif`} {
+		assert.Equal(t, cellsA, f.load("[maps]\n2012 = \""+path+`"`).History.Newest().Cells)
+	}
+}

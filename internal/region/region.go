@@ -35,7 +35,7 @@ type Region struct {
 func (s *Spec) Load() (*Region, error) {
 	r := &Region{Spec: s, Notes: slices.Clone(s.Unchecked), History: models.History{Fill: s.FillGaps, BuiltReverts: s.BuiltReverts}}
 	if err := r.chooseGrid(); err != nil {
-		return nil, err
+		return nil, Also(err, s.openFiles())
 	}
 	var drivers []models.Driver
 	var driversErr error

@@ -1,6 +1,7 @@
 package region
 
 import (
+	"errors"
 	"fmt"
 	"hash/crc32"
 	"math"
@@ -19,6 +20,8 @@ func (r *Region) readShapes(name string, source Source, kind string) ([]models.D
 		driver.Kind, read = models.Category, r.categoriesOf
 	} else if kind != "" {
 		return nil, fmt.Errorf("the kind %q needs a raster, and %s holds shapes", kind, source.Path)
+	} else if source.Field != "" {
+		return nil, errors.New(`shapes give the distance to them, which takes no field. For the field's values, add kind = "category"`)
 	}
 	cells, err := read(source)
 	if err != nil {
@@ -76,6 +79,9 @@ func categoryCode(label string) float32 {
 
 // labels is Vector.Labels for shapes that must cover some of the maps.
 func (r *Region) labels(source Source) ([]uint16, []string, error) {
+	if !r.isVector(source) {
+		return nil, nil, errors.New(`it takes a file of polygons, as in { path = "districts.shp", field = "NAME" }`)
+	}
 	cells, labels, err := r.vector(source).Labels(r.Raster, source.Field)
 	if err == nil && slices.Max(cells) == 0 {
 		err = r.missesMaps(source)

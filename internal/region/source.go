@@ -29,6 +29,9 @@ func (s *Spec) bands(source Source) ([]raster.Band, error) {
 	if err != nil {
 		return nil, err
 	}
+	if source.Layer+source.Field+source.Where != "" {
+		return nil, fmt.Errorf("%s is a raster, and layer, field and where are only for shapes", source.Path)
+	}
 	if source.Band < 0 || source.Band > len(bands) {
 		return nil, fmt.Errorf("%s has bands 1 to %d, and no band %d", source.Path, len(bands), source.Band)
 	}

@@ -128,3 +128,12 @@ func TestAFolderStandsForItsFiles(t *testing.T) {
 	paths, options := writeMaps(t, "", []uint8{1, 2}, "maps/a_2000.tif", "maps/a_2010.tif")
 	assert.Len(t, written(t, []string{filepath.Dir(paths[0])}, options).Maps, 2)
 }
+
+func TestAFolderMayHoldPreviewsAndOtherTables(t *testing.T) {
+	_, options := writeMaps(t, "", []uint8{1, 2}, "cover_2000.tif", "cover_2010.tif")
+	folder := filepath.Dir(options.Out)
+	for name, content := range map[string]string{"preview.png": "", "areas.csv": "year,hectares\n2000,5", "key.csv": "code,name\n1,Wood\n2,Town"} {
+		rastertest.Text(t, filepath.Join(folder, name), content)
+	}
+	assert.Equal(t, "key.csv", written(t, []string{folder}, options).Legend)
+}

@@ -52,13 +52,13 @@ func (d *draft) survey(paths []string) (found []*candidate, err error) {
 	var problems []error
 	for _, path := range paths {
 		_, missing := os.Stat(path)
-		known := slices.Contains(raster.Extensions, strings.ToLower(filepath.Ext(path)))
+		known := raster.IsGeodata(path)
 		switch {
 		case legends.IsFile(path):
 			if d.Legend == "" && !isSidecar(path, paths) {
 				d.Legend = path
 			}
-		case raster.IsVector(path) && known:
+		case known && raster.IsVector(path):
 			found = append(found, &candidate{source: region.Source{Path: path}, shapes: true, clues: clues(path, raster.Band{}, false), about: filepath.Base(path)})
 		case known || missing != nil || isPicture(path):
 			bands, err := d.surveyRaster(path)
@@ -80,7 +80,7 @@ func (d *draft) survey(paths []string) (found []*candidate, err error) {
 	return found, err
 }
 
-// openFolders puts the files of each folder in its place.
+// openFolders puts the files of each folder in its place, but for its previews and the tables that are no legends.
 func openFolders(paths []string) (files []string) {
 	for _, path := range paths {
 		entries, err := os.ReadDir(path)
@@ -88,12 +88,21 @@ func openFolders(paths []string) (files []string) {
 			files = append(files, path)
 		}
 		for _, entry := range entries {
-			if !strings.HasPrefix(entry.Name(), ".") {
-				files = append(files, filepath.Join(path, entry.Name()))
+			file := filepath.Join(path, entry.Name())
+			if !strings.HasPrefix(entry.Name(), ".") && !isPicture(file) && !isOtherTable(file) {
+				files = append(files, file)
 			}
 		}
 	}
 	return files
+}
+
+func isOtherTable(path string) bool {
+	if !legends.IsFile(path) {
+		return false
+	}
+	_, err := legends.Open(path)
+	return errors.Is(err, legends.ErrNoHeader)
 }
 
 func isPicture(path string) bool {
