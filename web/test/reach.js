@@ -5,7 +5,7 @@ import { test } from "node:test";
 
 import SwaggerParser from "@apidevtools/swagger-parser";
 
-import { assertAccessible, colours, download, HOSTILE, open, PHONE, rows, settled, site } from "./site.js";
+import { api, assertAccessible, colours, download, HOSTILE, open, PHONE, rows, settled, site } from "./site.js";
 
 test("the addresses, the Leaflet snippet and the downloads work as they are given", async (t) => {
   const page = await open(t, "cuts=90,80,70");
@@ -96,13 +96,16 @@ test("the report is one click away", async (t) => {
 });
 
 test("hostile names stay text", async (t) => {
-  const page = await open(t, `layer=forecast-2035.new-road&compare=cover-2000&tab=area&zone=${encodeURIComponent(HOSTILE)}`);
+  // A zone is named on the map only where it has room, so the view makes it 450 pixels wide.
+  const corners = (await api("/assets/zones.geojson")).features.find(({ properties }) => properties.name === HOSTILE).geometry.coordinates.flat(2);
+  const [[west, east], [south, north]] = [0, 1].map((axis) => [Math.min, Math.max].map((end) => end(...corners.map((corner) => corner[axis]))));
+  const view = [Math.log2((450 * 360) / (256 * (east - west))), (south + north) / 2, (west + east) / 2].join("/");
+  const page = await open(t, `view=${view}&layer=forecast-2035.new-road&compare=cover-2000&tab=area&zone=${encodeURIComponent(HOSTILE)}`);
   assert.ok((await page.title()).startsWith(HOSTILE));
   for (const part of ["h1", "#card h2", "#card > .classes", ".credit", ".swipe-line", ".subject", "#regions"]) {
     assert.ok((await page.locator(part).textContent()).includes(HOSTILE), part);
   }
-  await page.getByRole("button", { name: "Zoom in" }).click();
-  await page.locator(".zone-name", { hasText: HOSTILE }).waitFor({ state: "attached" });
+  assert.ok((await page.locator(".zone-name").allTextContents()).includes(HOSTILE));
   assert.equal(await page.locator("img[onerror]").count(), 0);
 });
 

@@ -60,6 +60,7 @@ before(async () => {
 after(async () => {
   await browser?.close();
   proxy?.close();
+  proxy?.closeAllConnections();
   server?.kill();
   rmSync(site.folder, { recursive: true });
 });
