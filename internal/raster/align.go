@@ -122,7 +122,9 @@ func (s Stack) Align(grid Grid, values Values, visit func(band int, piece image.
 type reader func(piece image.Rectangle, dst []float64) error
 
 func (s Stack) reader(dataset, view *godal.Dataset, grid Grid, values Values) (reader, error) {
-	if at, ok := s[0].Grid.Offset(grid); ok && grid.Rect().Add(at).In(s[0].Grid.Rect()) && !s[0].masked {
+	// What lies beyond a file in degrees may lie within it a turn of the globe away, which only a warp finds.
+	at, coincide := s[0].Grid.Offset(grid)
+	if coincide && !s[0].masked && (!grid.CRS.Geographic || grid.Rect().Add(at).In(s[0].Grid.Rect())) {
 		return func(piece image.Rectangle, dst []float64) error { return s.copy(dataset, piece.Add(at), dst) }, nil
 	}
 	method, err := s[0].Method(grid, values)
@@ -151,12 +153,24 @@ func (s Stack) pieceSize(grid Grid, tiled bool) image.Point {
 	return size
 }
 
+// copy reads a rectangle of the file's own cells, which may reach beyond it.
 func (s Stack) copy(dataset *godal.Dataset, within image.Rectangle, dst []float64) error {
+	inside := within.Intersect(s[0].Grid.Rect())
+	if inside != within {
+		for i := range dst {
+			dst[i] = math.NaN()
+		}
+	}
+	if inside.Empty() {
+		return nil
+	}
 	var positions []int
 	for _, band := range s {
 		positions = append(positions, band.Number-1)
 	}
-	err := dataset.Read(within.Min.X, within.Min.Y, dst, within.Dx(), within.Dy(), godal.Bands(positions...), godal.BandInterleaved(), quiet)
+	at := inside.Min.Sub(within.Min)
+	err := dataset.Read(inside.Min.X, inside.Min.Y, dst[at.Y*within.Dx()+at.X:], inside.Dx(), inside.Dy(), godal.Bands(positions...),
+		godal.PixelStride(1), godal.LineStride(within.Dx()), godal.BandStride(within.Dx()*within.Dy()), quiet)
 	s[0].clean(dst)
 	return err
 }

@@ -50,8 +50,7 @@ func open(path string, kind godal.OpenOption, drivers []string) (*godal.Dataset,
 	}
 	dataset, err := godal.Open(name, kind, godal.Drivers(drivers...), godal.SiblingFiles(), quiet)
 	if err != nil && strings.Contains(err.Error(), "not recognized") {
-		err = errors.New("it is damaged, or is not a GeoTIFF, Erdas, Idrisi or ASCII grid, shapefile, GeoPackage, GeoJSON or KML. " +
-			"A shapefile needs its .shx beside it, and an Idrisi raster its .rdc. A PNG or JPEG is only a picture of a map")
+		err = errors.New("it is damaged, or is not a GeoTIFF, Erdas, Idrisi or ASCII grid, shapefile, GeoPackage, GeoJSON or KML. A PNG or JPEG is only a picture of a map")
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", remote.Redact(path), err)

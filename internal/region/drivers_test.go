@@ -1,6 +1,7 @@
 package region
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"testing"
@@ -110,4 +111,13 @@ func TestReplacedCategoriesKeepTheirCodes(t *testing.T) {
 	assert.NotEqual(t, now[0], now[1])
 	assert.Equal(t, []float32{now[1], now[1], now[3], now[3]}, plan[:4])
 	assert.InDelta(t, 7, now[2], 0)
+}
+
+func TestBandsThatCoverPartOfTheGrid(t *testing.T) {
+	f := newFolder(t)
+	write(f, "part.tif", rastertest.TIFF{Width: 2, Transform: at(30, 30, 30)}, []float32{1, 2, 3, 4}, []float32{5, 6, 7, 8})
+	r := f.load(twoMaps + "[drivers]\nd = 'part.tif'")
+	for band, want := range []string{"[NaN NaN NaN NaN NaN 1 2 NaN]", "[NaN NaN NaN NaN NaN 5 6 NaN]"} {
+		assert.Equal(t, want, fmt.Sprint(planeOf(t, r, r.History.Drivers[band])))
+	}
 }
