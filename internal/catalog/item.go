@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"regexp"
+	"slices"
 	"time"
 
 	"github.com/paulmach/orb"
@@ -24,7 +26,7 @@ const ItemName = "item.json"
 type Item struct {
 	Type       string            `json:"type"`
 	Version    string            `json:"stac_version"`
-	Extensions []string          `json:"stac_extensions"`
+	Extensions []string          `json:"stac_extensions,omitempty"`
 	ID         string            `json:"id"`
 	Geometry   *geojson.Geometry `json:"geometry"`
 	BBox       [4]float64        `json:"bbox"`
@@ -65,13 +67,23 @@ func NewItem(id string, grid raster.Grid, properties Properties) (*Item, error) 
 	properties.Format, properties.CellMetres = Format, math.Round(math.Sqrt(width*height)*100)/100
 	item := &Item{
 		Type: "Feature", Version: "1.1.0", ID: id, Properties: properties, Links: []Link{}, Assets: map[string]Asset{},
-		Extensions: []string{
-			"https://stac-extensions.github.io/classification/v2.0.0/schema.json",
-			"https://stac-extensions.github.io/file/v2.1.0/schema.json",
-		},
 	}
 	item.place(box)
 	return item, err
+}
+
+// plainName is what the classification extension allows as the name of a class.
+var plainName = regexp.MustCompile(`^[\w-]+$`)
+
+// extensions lists the schemas that the item meets. A class is named by the user's key, which may be any text.
+func (i *Item) extensions() []string {
+	schemas := []string{"https://stac-extensions.github.io/file/v2.1.0/schema.json"}
+	for _, asset := range i.Assets {
+		if slices.ContainsFunc(asset.Classes, func(class Class) bool { return !plainName.MatchString(class.Name) }) {
+			return schemas
+		}
+	}
+	return append(schemas, "https://stac-extensions.github.io/classification/v2.0.0/schema.json")
 }
 
 // place sets the footprint, which GeoJSON splits at longitude 180.

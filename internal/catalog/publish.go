@@ -146,6 +146,7 @@ func (d *Draft) install(folder string) error {
 }
 
 func (d *Draft) writeManifest(item *Item) error {
+	item.Extensions = item.extensions()
 	text, err := json.MarshalIndent(item, "", " ")
 	if err != nil {
 		return err

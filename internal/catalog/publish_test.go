@@ -3,6 +3,7 @@ package catalog_test
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
@@ -90,5 +91,17 @@ func TestPruningTakesOnlyBuildsThatWereReplacedLongAgo(t *testing.T) {
 		"2": "replaced a moment ago", "3": "old, but served until now", "4": "current", "kept": "a user's copy", "2020": "a user's folder",
 	} {
 		assert.DirExists(t, filepath.Join(folder, name), why)
+	}
+}
+
+func TestClassificationIsClaimedOnlyForNamesThatItAllows(t *testing.T) {
+	for name, claimed := range map[string]bool{"wet-forest_2": true, "bosque húmedo": false} {
+		draft, err := catalog.Begin(t.TempDir(), "1")
+		require.NoError(t, err)
+		rastertest.Text(t, draft.Path("cover.tif"), "cells")
+		item := &catalog.Item{Assets: map[string]catalog.Asset{"cover": {Href: draft.Href("cover.tif"), Classes: []catalog.Class{{Name: name}}}}}
+		require.NoError(t, draft.Publish(item))
+		require.NoError(t, draft.Close())
+		assert.Equal(t, claimed, slices.Contains(item.Extensions, "https://stac-extensions.github.io/classification/v2.0.0/schema.json"), name)
 	}
 }
