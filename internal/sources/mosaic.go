@@ -53,7 +53,7 @@ func (c *Cache) assemble(ctx context.Context, m mosaic, grid raster.Grid) (strin
 			}
 		}
 		if len(pieces) == 0 {
-			return fmt.Errorf("%w at %s", errNoFile, remote.Redact(m.URL))
+			return fmt.Errorf("%w at %s. Check the boundary, or leave the source out if it does not reach there", errNoFile, remote.Redact(m.URL))
 		}
 		return raster.Join(pieces, to, grid)
 	})
