@@ -347,3 +347,13 @@ func TestARemoteFileThatChangesIsReadAgain(t *testing.T) {
 		assert.Contains(t, offline.log, "could not be checked for changes: "+m.URL+"/own/11_3.tif")
 	}
 }
+
+func TestASourceNamedTwiceIsDownloadedOnce(t *testing.T) {
+	m := newMirror(t)
+	writeDegrees(t, filepath.Join(m.folder, "own.tif"), 11, 4, 1, tiled, eastOfTown[uint8](1, 2))
+	spec, err := region.Read(regionFile(t, yaounde+"[maps]\n2020 = { source = 'own' }\n[drivers]\nsame = { source = 'own' }\n[sources.own]\nurl = '"+m.URL+"/own.tif'"))
+	require.NoError(t, err)
+	downloads := 0
+	require.NoError(t, spec.Fetch(t.Context(), func(string) { downloads++ }))
+	assert.Equal(t, 1, downloads)
+}
