@@ -8,6 +8,7 @@ import (
 
 	"github.com/paulmach/orb"
 	"github.com/paulmach/orb/geojson"
+	"github.com/paulmach/orb/project"
 	"github.com/paulmach/orb/simplify"
 
 	"github.com/landcast-maps/landcast/internal/catalog"
@@ -42,15 +43,21 @@ func (j *job) writeExtent() error {
 	if err := raster.Reproject(grid.CRS.WKT, raster.LonLat, xs, ys); err != nil {
 		return err
 	}
-	middle := j.item.Bound(catalog.Asset{}).Center().Lon()
+	unwrap := j.unwrapper()
 	var ends orb.MultiPoint
 	for i, lon := range xs {
 		if !math.IsNaN(lon) {
-			ends = append(ends, orb.Point{middle + math.Remainder(lon-middle, 360), ys[i]})
+			ends = append(ends, unwrap(orb.Point{lon, ys[i]}))
 		}
 	}
 	box := ends.Bound()
 	return j.writeJSON("extent", "West, south, east and north of the mapped land", []float64{box.Left(), box.Bottom(), box.Right(), box.Top()})
+}
+
+// unwrapper moves points to the region's own turn of the globe, so that a region across longitude 180 is drawn in one piece.
+func (j *job) unwrapper() orb.Projection {
+	middle := j.item.Bound(catalog.Asset{}).Center().Lon()
+	return func(p orb.Point) orb.Point { return orb.Point{middle + math.Remainder(p.Lon()-middle, 360), p.Lat()} }
 }
 
 func (j *job) writeHillshade() error {
@@ -115,7 +122,7 @@ func (j *job) writeZones() error {
 	cellDegrees := j.history.Grid.CellHeight / (orb.EarthRadius * math.Pi / 180)
 	collection := geojson.NewFeatureCollection()
 	for i, name := range j.history.Zones.Names {
-		outline := orb.Round(simplify.DouglasPeucker(cellDegrees/4).MultiPolygon(outlines[i]), 1e5)
+		outline := orb.Round(simplify.DouglasPeucker(cellDegrees/4).MultiPolygon(project.MultiPolygon(outlines[i], j.unwrapper())), 1e5)
 		collection.Append(&geojson.Feature{ID: i, Type: "Feature", Geometry: outline, Properties: geojson.Properties{"name": name}})
 	}
 	text, err := collection.MarshalJSON()

@@ -73,3 +73,19 @@ func TestContextForThePage(t *testing.T) {
 		}
 	})
 }
+
+func TestAZoneAcrossLongitude180IsOnePiece(t *testing.T) {
+	// On the equator, longitude 180 lies at 833,979 m in this zone of UTM.
+	const crs, west, north = "EPSG:32660", 832_000, 5000
+	zone := geojson.NewFeature(orb.Bound{Min: orb.Point{west, 1000}, Max: orb.Point{west + 4000, north}}.ToPolygon())
+	zone.Properties["name"] = "Both sides"
+	zones := rastertest.GeoJSON(t, filepath.Join(t.TempDir(), "zones.geojson"), crs, zone)
+	tiff := rastertest.TIFF{CRS: crs, Transform: [6]float64{west, rastertest.Cell, 0, north, 0, -rastertest.Cell}}
+	result := buildHazards(t, writePlots(t, tiff, plots(frontier)[:1], fmt.Sprintf("[zones]\npath = %q\nfield = \"name\"\n", zones)), build.Options{})
+	text, err := os.ReadFile(pathOf(t, result, "zones"))
+	require.NoError(t, err)
+	outlines, err := geojson.UnmarshalFeatureCollection(text)
+	require.NoError(t, err)
+	box := outlines.Features[0].Geometry.Bound()
+	assert.InDeltaSlice(t, []float64{179.982, 180.018}, []float64{box.Left(), box.Right()}, 0.001)
+}

@@ -38,7 +38,11 @@ func Whole(grid raster.Grid) Area {
 
 // Within returns the cells whose centres lie in any of the polygons, which are in degrees.
 func Within(source *raster.Pyramid, shape orb.MultiPolygon) (Area, error) {
-	shape = near(source.Bound(), shape)
+	box, err := surroundings(source)
+	if err != nil {
+		return nil, err
+	}
+	shape = partsIn(box, shape)
 	step, steps := stepCells*source.CellMetres()/metresPerDegree, 0.0
 	for _, polygon := range shape {
 		for _, ring := range polygon {
@@ -66,10 +70,23 @@ func Within(source *raster.Pyramid, shape orb.MultiPolygon) (Area, error) {
 	return area, nil
 }
 
-// near cuts a shape down to the surroundings of a raster's box, beyond which its projection may make no sense.
-func near(box orb.Bound, shape orb.MultiPolygon) (parts orb.MultiPolygon) {
-	width := box.Right() - box.Left()
-	box = box.Pad(min(width/100, (360-width)/2))
+// surroundings is a box in degrees around a raster, beyond which its projection may make no sense.
+// One that goes round the globe opens opposite the raster's middle, so that no edge jumps from its last column to its first.
+func surroundings(source *raster.Pyramid) (orb.Bound, error) {
+	box, grid := source.Bound(), source.Grid
+	if width := box.Right() - box.Left(); width < 360 {
+		return box.Pad(min(width/100, (360-width)/2)), nil
+	}
+	x, y := grid.XY(float64(grid.Width)/2, float64(grid.Height)/2)
+	middle := []float64{x}
+	err := raster.Reproject(grid.CRS.WKT, raster.LonLat, middle, []float64{y})
+	const halfway = 180 - 1e-8 // short of the seam, which lies on both sides
+	box.Min[0], box.Max[0] = middle[0]-halfway, middle[0]+halfway
+	return box, err
+}
+
+// partsIn cuts a shape down to a box, whichever turn of the globe either is written in.
+func partsIn(box orb.Bound, shape orb.MultiPolygon) (parts orb.MultiPolygon) {
 	for _, turn := range []float64{-360, 0, 360} {
 		turned := project.MultiPolygon(shape.Clone(), func(p orb.Point) orb.Point { return orb.Point{p[0] + turn, p[1]} })
 		parts = append(parts, clip.MultiPolygon(box, turned)...)

@@ -108,7 +108,21 @@ func toPolygon(rings [][][]degrees) (polygon orb.Polygon, err error) {
 		if !ring.Closed() {
 			ring = append(ring, ring[0])
 		}
+		if err := checkJumps(ring); err != nil {
+			return nil, err
+		}
 		polygon = append(polygon, ring)
 	}
 	return polygon, nil
+}
+
+// checkJumps refuses an edge that GeoJSON takes nearly round the globe, but whose author may have meant the short way.
+func checkJumps(ring orb.Ring) error {
+	for i, to := range ring[1:] {
+		if span := math.Abs(to.Lon() - ring[i].Lon()); span > 300 && span < 359.9999 {
+			return fmt.Errorf("an edge jumps from longitude %.10g to %.10g. To cross longitude 180, split the polygon there, or write 181 for -179",
+				ring[i].Lon(), to.Lon())
+		}
+	}
+	return nil
 }

@@ -72,6 +72,22 @@ func TestHectaresAreTrueOnEveryKindOfGrid(t *testing.T) {
 	}
 }
 
+func TestShapesAcrossTheSeamOfAGlobalGrid(t *testing.T) {
+	const degree = 111319.4908
+	for name, tiff := range map[string]rastertest.TIFF{
+		"0 to 360":    {CRS: "EPSG:4326", Transform: [6]float64{0, 1, 0, 10, 0, -1}},
+		"-180 to 180": {CRS: "EPSG:4326", Transform: [6]float64{-180, 1, 0, 10, 0, -1}},
+		"-30 to 330":  {CRS: "+proj=eqc +lon_0=150 +datum=WGS84", Transform: [6]float64{-180 * degree, degree, 0, 10 * degree, 0, -degree}},
+	} {
+		tiff.Width = 360
+		source := open(t, tiff, 20, ones)
+		for _, lon := range []float64{-180, -30, 0, 180} {
+			assert.InEpsilon(t, quadrangle(8, 0, 5), measure(t, source, box(lon-3, 0, lon+5, 5)).Hectares[1], 0.002, "%s at %g", name, lon)
+		}
+		assert.InEpsilon(t, quadrangle(360, -10, 10), measure(t, source, box(-180, -90, 180, 90)).Hectares[1], 0.002, name)
+	}
+}
+
 func TestWholeWorldMeasuresTheWholeLayer(t *testing.T) {
 	source := open(t, rastertest.TIFF{Width: 300, Options: "-a_nodata 0"}, 300, func(x, _ int) uint8 { return uint8(x / 100 * 2) })
 	whole, err := zonal.Whole(source.Grid).Tally(t.Context(), source, byValue)
@@ -146,6 +162,7 @@ func TestBadGeoJSONNamesTheCause(t *testing.T) {
 		`{"type": "Polygon", "coordinates": [[[0,0], [1,0]]]}`:                  "fewer than three",
 		`{"type": "Polygon", "coordinates": [[[0,0], [1], [1,1]]]}`:             "[1] is not",
 		`{"type": "Polygon", "coordinates": [[[0,0], [1,null], [1,1]]]}`:        "not rings",
+		`{"type": "Polygon", "coordinates": [[[179,0], [-179,0], [179,1]]]}`:    "jumps from longitude 179 to -179",
 		`{"type": "Polygon", "coordinates": [[[500000,110000], [1,0], [1,1]]]}`: "projected",
 	} {
 		_, err := zonal.ParseGeoJSON([]byte(text))
