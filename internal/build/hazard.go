@@ -108,7 +108,7 @@ func importanceOf(model *hazard.Model) (list []metrics.Importance) {
 // hazardResults returns a model's results, which say so if they were measured on other maps than this build's.
 func (j *job) hazardResults(file *hazardFile) *metrics.Hazards {
 	results := file.Results
-	results.Groups = slices.Clone(results.Groups)
+	results.Groups = metrics.ByConcern(results.Groups)
 	for i, group := range results.Groups {
 		if j.HazardModel != "" && group.Verdict != "" {
 			results.Groups[i].Verdict = fmt.Sprintf("Not tested on these maps: the model was fitted to %s. There: %s", file.Region, group.Verdict)

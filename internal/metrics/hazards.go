@@ -1,12 +1,17 @@
 package metrics
 
-import "github.com/landcast-maps/landcast/models/score"
+import (
+	"cmp"
+	"slices"
+
+	"github.com/landcast-maps/landcast/models/score"
+)
 
 // Hazards holds the results of the boosted-tree model.
 type Hazards struct {
 	// Horizon is the number of years that every hazard looks ahead.
 	Horizon int `json:"horizon"`
-	// Groups also holds those that were withheld.
+	// Groups is in order of concern, and also holds those that were withheld. The page and the report lead with the first that was not.
 	Groups []Hazard `json:"groups"`
 	// Importance is each feature's share of the trees' gain, largest first.
 	Importance []Importance `json:"importance"`
@@ -30,6 +35,18 @@ type Hazard struct {
 	// InTime tests a fit to earlier maps on the last interval. InSpace tests fits that left out one part of the region.
 	InTime  *RankTest `json:"in_time,omitempty"`
 	InSpace *RankTest `json:"in_space,omitempty"`
+}
+
+// concerns weighs a changed cell of some standard hazards against one of any other. Building is for good, new trees
+// are seldom a worry, and any change leads only where no hazard of one kind comes to a twentieth of it.
+var concerns = map[string]float64{"built-up-growth": 4, "tree-gain": 0.1, "any-change": 0.05}
+
+// ByConcern returns hazards in order of how much of their change happened, weighed by its kind.
+func ByConcern(hazards []Hazard) []Hazard {
+	concern := func(h Hazard) float64 {
+		return cmp.Or(concerns[h.Name], 1) * cmp.Or(h.InTime, h.InSpace, &RankTest{}).Changed
+	}
+	return slices.SortedStableFunc(slices.Values(hazards), func(a, b Hazard) int { return cmp.Compare(concern(b), concern(a)) })
 }
 
 // Check is one release check. Only a Required one can withhold a hazard.

@@ -35,8 +35,6 @@ export const questions = {
 
 /** The series that forecast the whole land cover. */
 const FORECASTS = ["forecast", "boosted", "markov"];
-/** @type {Record<string, number>} Building is for good, new trees are seldom a worry, and any change is no kind of its own. */
-const WEIGHTS = { "built-up-growth": 4, "tree-gain": 0.1, "any-change": 0 };
 
 export function listLayers() {
   for (const [id, asset] of Object.entries(region.item.assets)) {
@@ -80,15 +78,8 @@ export function nearest(series, like) {
 /** @param {Layer} layer */
 export const recordOf = (layer) => region.metrics.hazards?.groups.find(({ name }) => layer.series === `hazard-${name}`);
 
-/** The hazards, those whose change happened most coming first. */
-export function hazards(scenario = "") {
-  const weight = (/** @type {Layer} */ layer) => {
-    const { name = "", in_time: inTime, in_space: inSpace } = recordOf(layer) ?? {};
-    return (WEIGHTS[name] ?? 1) * ((inTime ?? inSpace)?.changed ?? 1);
-  };
-  const ranked = layers.filter((layer) => layer.kind === "percentile" && !layer.scenario);
-  return ranked.sort((a, b) => weight(b) - weight(a)).map((layer) => inSeries(layer.series, scenario)[0]);
-}
+/** The hazards in the build's order, which has the main one first. */
+export const hazards = (scenario = "") => region.metrics.hazards?.groups.flatMap(({ name }) => inSeries(`hazard-${name}`, scenario).slice(0, 1)) ?? [];
 
 /** @param {Layer} layer */
 export const isLandMap = (layer) => layer.year > 0 && (layer.series === "cover" || FORECASTS.includes(layer.series));
