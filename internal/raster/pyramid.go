@@ -17,10 +17,7 @@ import (
 // Pyramid reads a single-band GeoTIFF at any scale, from any number of goroutines.
 type Pyramid struct {
 	Band
-	bound      orb.Bound
-	cellMetres float64
-	// turn is how far x moves in one turn round the globe, if the grid may go on past the CRS's own edge. Otherwise it is 0.
-	turn float64
+	placement
 	// block is the size of the pieces that the file is stored in.
 	block image.Point
 	// levels holds the size of the full grid, of each overview, and of halvings of the last down to one block.
@@ -73,7 +70,7 @@ func (p *Pyramid) describe(path string, dataset *godal.Dataset) error {
 	case slices.Contains([]godal.DataType{godal.CInt16, godal.CInt32, godal.CFloat32, godal.CFloat64}, shape.DataType):
 		err = errors.New("it holds complex numbers, and a layer must hold real ones")
 	default:
-		err = p.place()
+		p.placement, err = placementOf(p.Grid)
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", remote.Redact(path), err)
@@ -91,26 +88,6 @@ func (p *Pyramid) listLevels(source godal.Band) {
 		size = size.Add(image.Pt(1, 1)).Div(2)
 		p.levels = append(p.levels, size)
 	}
-}
-
-// place finds where the raster lies on the globe.
-func (p *Pyramid) place() (err error) {
-	if p.bound, err = p.Grid.LonLatBound(); err != nil {
-		return err
-	}
-	width, height, err := p.Grid.CellMetres()
-	p.cellMetres = math.Sqrt(width * height)
-	if p.Grid.CRS.Geographic {
-		p.turn = 360
-	} else if err == nil && p.bound.Right() > 180 {
-		// Longitude 180 is two far edges in a CRS such as Web Mercator, and one line in others.
-		lat := p.bound.Center().Lat()
-		x := []float64{180, -180}
-		if err = Reproject(LonLat, p.Grid.CRS.WKT, x, []float64{lat, lat}); x[0]-x[1] > orb.EarthRadius {
-			p.turn = x[0] - x[1]
-		}
-	}
-	return err
 }
 
 // Close frees the handles that are not in use. A later read opens them again.
