@@ -91,6 +91,20 @@ func predict(t *testing.T, booster *Booster, x [][]float32) [][3]float64 {
 	return out
 }
 
+func TestLearnsARareOutcomeWithAClearCause(t *testing.T) {
+	x, examples := simulate(4000, 1)
+	for row := range examples {
+		if examples[row].Outcome = 0; x[0][row] > 0.97 && x[3][row] > 0.4 {
+			examples[row].Outcome = 1
+		}
+	}
+	strict := settings
+	strict.L2, strict.Toll = 20, 1
+	booster, _ := Train(NewData(x), examples[:2500], examples[2500:], 3, strict)
+	chances := predict(t, booster, [][]float32{{0.99, 0}, {0, 0}, {0, 0}, {0.9, 0}})
+	assert.Greater(t, chances[0][1], 20*chances[1][1])
+}
+
 func TestLearnsTheGeneratingProbabilities(t *testing.T) {
 	x, _ := simulate(1003, 2)
 	miss := 0.0

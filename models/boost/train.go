@@ -33,7 +33,9 @@ type trainer struct {
 	odds   [][]float32
 	total  []float32
 	leaves []uint8
-	grower grower
+	// weights holds each outcome's weight among the rows to learn from.
+	weights []float64
+	grower  grower
 }
 
 // Train fits a booster by Newton steps on the softmax loss, one outcome at a time.
@@ -95,8 +97,15 @@ func (t *trainer) start(outcomes int) []treeSeries {
 		stump := Tree{Outcome: outcome, Leaves: []float32{float32(math.Log(odds))}, Cover: []float32{1}}
 		series[outcome] = treeSeries{trees: []binnedTree{{Tree: stump}}, best: 1}
 	}
-	t.total = slices.Repeat([]float32{total}, len(t.examples))
+	t.weights, t.total = weights, slices.Repeat([]float32{total}, len(t.examples))
 	return series
+}
+
+// plenty runs from 0 for an outcome with no examples to 1 for one with enough. It scales L2, which would keep a rare
+// outcome's leaves from moving however clear its cause, and Rows, as more rows without the outcome tell nothing new.
+func (t *trainer) plenty(outcome int) float64 {
+	const enough = 100
+	return min(t.weights[outcome]/enough, 1)
 }
 
 // slope is the first and second derivative of a row's loss by an outcome's log odds. Size says how much the row matters.
@@ -134,7 +143,7 @@ func (t *trainer) apply(tree binnedTree) (lossChange float64) {
 	}
 	var factors [256]float32
 	for leaf := range tree.Leaves {
-		step := t.Rate * min(max(-float64(learnt[leaf].gradient)/(float64(learnt[leaf].hessian)+t.L2), -largestStep), largestStep)
+		step := t.Rate * min(max(-float64(learnt[leaf].gradient)/(float64(learnt[leaf].hessian)+t.L2*t.plenty(tree.Outcome)), -largestStep), largestStep)
 		tree.Leaves[leaf], tree.Cover[leaf], factors[leaf] = float32(step), learnt[leaf].weight, float32(math.Exp(step))
 		lossChange += step * (float64(held[leaf].gradient) + step*float64(held[leaf].hessian)/2)
 	}
