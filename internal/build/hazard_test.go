@@ -184,7 +184,7 @@ func TestFindsTheDriversBehindTheSample(t *testing.T) {
 		shares[feature.Feature] = feature.Share
 	}
 	require.Contains(t, shares, "Noise")
-	for _, cause := range []string{"Distance to roads", "Slope", "Nearness to Pasture"} {
+	for _, cause := range []string{"Distance to roads", "Slope", "Amount of Pasture nearby"} {
 		assert.Greater(t, shares[cause], 5*shares["Noise"], cause)
 	}
 }

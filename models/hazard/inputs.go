@@ -38,7 +38,7 @@ func landFeatures(legend models.Legend, change models.Table[int], history bool) 
 	slices.SortStableFunc(classes, func(a, b int) int { return cmp.Compare(moved(b), moved(a)) })
 	for rank, number := range classes {
 		class, only := legend.Class(number), models.Classes(number)
-		theme, present := "Nearness to "+class.Title, features.Subject{Is: only}
+		theme, present := "Amount of "+class.Title+" nearby", features.Subject{Is: only}
 		if rank >= leadingClasses || moved(number)*50 < change.Changed() {
 			list.shares(theme, class.Name, present, 3, 15)
 			continue
