@@ -92,8 +92,13 @@ func newRecord(model *hazard.Model, group hazard.Group) metrics.Hazard {
 
 func evidenceOf(model *hazard.Model, scale hazard.Scale) metrics.Evidence {
 	examples, cells := model.Examples(scale.Group)
-	high := scale.Quantiles[int(styles.Levels[0].Cut*hazard.StepsPerPercentile)]
-	return metrics.Evidence{Examples: examples, Cells: cells, Ranked: scale.Cells, HighChance: float64(high), Horizon: model.Horizon}
+	cut := func(level int) float64 {
+		return float64(scale.Quantiles[int(styles.Levels[level].Cut*hazard.StepsPerPercentile)])
+	}
+	return metrics.Evidence{
+		Examples: examples, Cells: cells, Ranked: scale.Cells,
+		HighChance: cut(0), Tied: cut(0) == cut(1) || cut(1) == cut(2), Horizon: model.Horizon,
+	}
 }
 
 func importanceOf(model *hazard.Model) (list []metrics.Importance) {

@@ -115,6 +115,7 @@ func TestHazardsOfTheUsersOwn(t *testing.T) {
 	result := buildHazards(t, writePlots(t, rastertest.TIFF{}, maps, "[hazards]\nranching = { from = [\"forest\"], to = [\"grass\"] }"), build.Options{})
 	ranching := hazardNamed(result, "ranching")
 	assert.Greater(t, ranching.InTime.AUC, max(0.9, ranching.InTime.BlockMarkovAUC))
+	assert.NotContains(t, ranching.Verdict, "some are empty")
 	assert.Contains(t, hazardNamed(result, "tree-gain").Withheld, "100 changed cells")
 	asset := result.Item.Assets["hazard-ranching"]
 	assert.Equal(t, [2]int{2015, 2020}, [2]int{asset.Since, asset.Year})
@@ -169,6 +170,24 @@ func TestAVerdictOwnsUpToAHorizonThatTheMapsCannotTest(t *testing.T) {
 		assert.Equal(t, 2015+horizon, asset.Year)
 		assert.Equal(t, untested, strings.Contains(asset.Verdict, fmt.Sprintf("no test of its %d-year horizon", horizon)), asset.Verdict)
 	}
+}
+
+func TestAVerdictSaysWhenTiesLeaveALevelEmpty(t *testing.T) {
+	// Only a narrow strip of grass ever becomes crops, so all the forest ties at no chance of that.
+	var maps [][]uint8
+	for step := range 4 {
+		maps = append(maps, rastertest.Cells(plotSide, plotSide, func(x, y int) uint8 {
+			switch {
+			case x < step:
+				return 3
+			case x < 6 || x == 6 && y < step:
+				return 2
+			}
+			return 1
+		}))
+	}
+	result := buildHazards(t, writePlots(t, rastertest.TIFF{}, maps, "[hazards]\nsowing = { from = [\"forest\", \"grass\"], to = [\"crops\"] }"), build.Options{})
+	assert.Contains(t, hazardNamed(result, "sowing").Verdict, "some are empty")
 }
 
 func TestAHazardWithNoLandLeftIsWithheld(t *testing.T) {

@@ -18,7 +18,9 @@ type Evidence struct {
 	Examples, Cells, Ranked int
 	// HighChance is the model's chance of the change at the High cut.
 	HighChance float64
-	Horizon    int
+	// Tied is true if so many cells score alike that a level is empty.
+	Tied    bool
+	Horizon int
 }
 
 // Judge runs the release checks on a hazard whose tests are filled in, and writes its verdict.
@@ -33,6 +35,9 @@ func (h *Hazard) Judge(e Evidence, waiver string) {
 		} else if !c.Passed || c.Name == "beats-baseline" {
 			sentences = append(sentences, c.Detail)
 		}
+	}
+	if e.Tied {
+		sentences = append(sentences, "Much of the land scores alike, so on this map the levels do not hold 5% each, and some are empty.")
 	}
 	switch {
 	case len(failures) > 0 && (waiver == "" || e.Examples == 0):
