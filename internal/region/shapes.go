@@ -16,11 +16,12 @@ import (
 // readShapes gives the distance to a vector's shapes or, for a category, the value of their field.
 func (r *Region) readShapes(name string, source Source, kind string) ([]models.Driver, error) {
 	driver, read := models.Driver{Name: name, Kind: models.Distance}, r.distanceTo
-	if kind == "category" {
+	switch {
+	case kind == "category":
 		driver.Kind, read = models.Category, r.categoriesOf
-	} else if kind != "" {
+	case kind != "":
 		return nil, fmt.Errorf("the kind %q needs a raster, and %s holds shapes", kind, source.Path)
-	} else if source.Field != "" {
+	case source.Field != "":
 		return nil, errors.New(`shapes give the distance to them, which takes no field. For the field's values, add kind = "category"`)
 	}
 	cells, err := read(source)
