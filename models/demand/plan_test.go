@@ -91,14 +91,18 @@ func TestImpossibleScenariosSayWhatIsLacking(t *testing.T) {
 		"forest to urban lacks 15.0 of its 20.0 ha":    {Incentives: []models.Incentive{{Zone: protectFirst(995), To: models.Classes(urban)}}},
 		"pasture to urban lacks 2504.1 of its 3000.0":  {Rates: []models.RateChange{{Change: change(pasture, urban), Times: 100}}},
 		`400\.\d ha are lacking: too little land may change from forest to urban, or from pasture to urban`: {
-			Areas: []models.AreaTarget{target(urban, 2050, 2000)},
+			Areas: []models.AreaTarget{target(urban, 2050, 1500)}, Protected: protectFirst(500),
+		},
+		"adds up to 2000.0 ha in 2050, and the region has 1600.0 ha": {Areas: []models.AreaTarget{target(urban, 2050, 2000)}},
+		"adds up to 1500.0 ha in 2030, and the region has 1600.0 ha": {
+			Areas: []models.AreaTarget{target(forest, 2030, 900), target(pasture, 2030, 400), target(urban, 2030, 200)},
 		},
 		"100.0 ha are lacking: the maps show no such change":  {Areas: []models.AreaTarget{target(urban, 2030, 200)}, Forbidden: everyWay},
 		"urban shrink from 200.0 ha in 2030 to 150.0 ha in 2": {Areas: []models.AreaTarget{target(urban, 2040, 150), target(urban, 2030, 200)}},
 	} {
 		plan, err := planOf(scenario)
 		if err == nil {
-			err = plan.Check([]int{2030})
+			err = plan.Check([]int{2025, 2030})
 		}
 		require.Error(t, err, want)
 		assert.Regexp(t, want, err.Error())

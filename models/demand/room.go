@@ -1,10 +1,13 @@
 package demand
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/landcast-maps/landcast/models"
 )
@@ -47,19 +50,32 @@ func (p *Plan) fitRoom(from int, changes []float64) {
 }
 
 // Check refuses a scenario that asks for more land than may change, in any of the years or in that of an area target.
+// It names the last such year, which lacks most, so that one correction is enough.
 func (p *Plan) Check(years []int) error {
 	years = slices.Clone(years)
 	for _, target := range p.Scenario.Areas {
 		years = append(years, target.Year)
 	}
-	for _, year := range slices.Sorted(slices.Values(years)) {
+	slices.Sort(years)
+	for _, year := range slices.Backward(years) {
 		changes := p.changes(float64(year))
-		if err := p.checkAreas(changes, year); err != nil {
+		if err := cmp.Or(p.checkTotal(year), p.checkAreas(changes, year), p.checkRoom(changes, year)); err != nil {
 			return err
 		}
-		if err := p.checkRoom(changes, year); err != nil {
-			return err
+	}
+	return nil
+}
+
+// checkTotal refuses a year's area targets if they overfill the region, or name every class and do not fill it.
+func (p *Plan) checkTotal(year int) error {
+	asked, named, region := 0.0, 0, floats.Sum(p.hectares)
+	for _, target := range p.Scenario.Areas {
+		if target.Year == year {
+			asked, named = asked+target.Hectares, named+1
 		}
+	}
+	if asked > region+p.slack() || named == len(p.Legend) && asked < region-p.slack() {
+		return fmt.Errorf("area_ha adds up to %.1f ha in %d, and the region has %.1f ha. Correct the areas, and leave one class out to take the rest", asked, year, region)
 	}
 	return nil
 }
