@@ -28,8 +28,6 @@ type Land struct {
 	// Origin is the starting map, clipped to the region. Cover is the present one, with the land around it.
 	Origin, Cover []uint8
 	Scenario      models.Scenario
-	// Seed breaks ties.
-	Seed uint32
 
 	// placed lists the cells that Place has given each transition, in the order in which it chose them.
 	placed Lists
@@ -125,7 +123,7 @@ func (l *Land) settle(lists []shortlist, targets, quotas []int, placed [][]int32
 			return
 		}
 		lists[winner].keys = lists[winner].keys[:len(lists[winner].keys)-1]
-		if cell := l.cellOf(best, winner); l.Free(cell) {
+		if cell := cellOf(best, winner); l.Free(cell) {
 			l.Cover[cell], placed[winner] = uint8(winner), append(placed[winner], int32(cell))
 			quotas[winner]--
 		}
@@ -159,7 +157,7 @@ func (l *Land) rankInto(ranked Lists, m *market, score Scorer) error {
 			keys := m.lists[from][to].keys
 			ranked[from][to] = make([]int32, len(keys))
 			for i, k := range keys {
-				ranked[from][to][len(keys)-1-i] = int32(l.cellOf(k, to))
+				ranked[from][to][len(keys)-1-i] = int32(cellOf(k, to))
 			}
 		}
 	}

@@ -106,7 +106,7 @@ func (o *Offers) Offer(cell, to int, score float32) {
 		score *= weight
 	}
 	list := &o.lists[land.Origin[cell]][to]
-	if k := land.keyOf(cell, to, score); k >= list.floor {
+	if k := keyOf(cell, to, score); k >= list.floor {
 		list.keys = append(list.keys, k)
 	}
 }
@@ -120,7 +120,7 @@ func (o *Offers) OfferAll(w models.Window, spots []models.Spot, from, to int, sc
 		return
 	}
 	for _, spot := range spots {
-		if cell := w.Cell(spot); land.keyOf(cell, to, most) >= floor {
+		if cell := w.Cell(spot); keyOf(cell, to, most) >= floor {
 			o.Offer(cell, to, score)
 		}
 	}

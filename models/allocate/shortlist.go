@@ -11,11 +11,11 @@ import (
 type key = uint64
 
 // keyOf hashes differently for each target, so that transitions whose scores tie do not all want the same cells.
-func (l *Land) keyOf(cell, to int, score float32) key {
-	return key(math.Float32bits(score))<<32 | key(models.Hash(cell, l.Seed+uint32(to)))
+func keyOf(cell, to int, score float32) key {
+	return key(math.Float32bits(score))<<32 | key(models.Hash(cell, uint32(to)))
 }
 
-func (l *Land) cellOf(k key, to int) int { return models.Unhash(uint32(k), l.Seed+uint32(to)) }
+func cellOf(k key, to int) int { return models.Unhash(uint32(k), uint32(to)) }
 
 // shortlist keeps the best offers for one transition, so that no more than twice its size is ever held or sorted.
 type shortlist struct {
