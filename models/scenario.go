@@ -32,7 +32,7 @@ type Matrix struct {
 	Chances Table[float64]
 }
 
-// RateChange multiplies the yearly rate of a change.
+// RateChange multiplies the amount of a change between the origin and each forecast year.
 type RateChange struct {
 	Change
 	Times float64

@@ -57,11 +57,11 @@ func net(changes models.Table[float64], class int) float64 {
 }
 
 // meetAreas bends the changes as little as it can to give the net gains, by iterative proportional fitting:
-// a class's gains are multiplied by what its losses are divided by, within the room that there is.
+// a class's gains are multiplied by what its losses are divided by, within the room that there is and above what is held.
 func (p *Plan) meetAreas(changes models.Table[float64], gains []netGain) {
 	const rounds, closeEnough = 2000, 0.01
 	missed := func(gain netGain) bool { return math.Abs(net(changes, gain.class)-gain.cells) > closeEnough }
-	for round := 0; round < rounds && slices.ContainsFunc(gains, missed); round++ {
+	for round := 0; len(gains) > 0 && round < rounds; round++ {
 		for _, gain := range gains {
 			in, out := changes.To(gain.class), changes.From(gain.class)
 			newIn := (gain.cells + math.Sqrt(gain.cells*gain.cells+4*in*out)) / 2
@@ -70,8 +70,16 @@ func (p *Plan) meetAreas(changes models.Table[float64], gains []netGain) {
 				changes[gain.class][other] = share(changes[gain.class][other], out) * max(newIn-gain.cells, 0)
 			}
 		}
+		for from, row := range p.held {
+			for to, cells := range row {
+				changes[from][to] = max(changes[from][to], float64(cells))
+			}
+		}
 		for from, row := range changes {
 			p.fitRoom(from, row)
+		}
+		if !slices.ContainsFunc(gains, missed) {
+			return
 		}
 	}
 }

@@ -26,6 +26,8 @@ type Plan struct {
 	room models.Table[int]
 	// factors, if set, multiply each transition's amount.
 	factors models.Table[float64]
+	// held, if set, counts the changes of an earlier forecast year that cannot be undone.
+	held models.Table[int]
 }
 
 // NewPlan applies a trend to the map at a history's origin.

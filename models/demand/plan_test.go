@@ -84,6 +84,24 @@ func TestBuiltLandIsNeverGivenBackToMeetALaterTarget(t *testing.T) {
 	assert.Equal(t, []int{1000, 500}, []int{later.From(forest), later.From(pasture)})
 }
 
+func TestALaterTargetIsMetOrRefusedWhereEarlierChangeCannotBeUndone(t *testing.T) {
+	years := []int{2030, 2040}
+	boomAndBust := models.Scenario{
+		Areas: []models.AreaTarget{target(pasture, 2030, 800), target(pasture, 2040, 600)}, Forbidden: []models.Change{change(pasture, forest)},
+	}
+	plan, err := planOf(boomAndBust)
+	require.NoError(t, err)
+	require.NoError(t, plan.Check(years))
+	schedule := plan.Schedule(years)
+	assert.Equal(t, []int{800, 600}, []int{schedule[0].To(pasture), schedule[1].To(pasture)})
+	assert.GreaterOrEqual(t, schedule[1][forest][pasture], schedule[0][forest][pasture])
+
+	boomAndBust.Forbidden = append(boomAndBust.Forbidden, change(pasture, urban))
+	plan, err = planOf(boomAndBust)
+	require.NoError(t, err)
+	assert.ErrorContains(t, plan.Check(years), "600.0 ha of pasture in 2040, and the nearest that can be reached is 800.0 ha")
+}
+
 func TestImpossibleScenariosSayWhatIsLacking(t *testing.T) {
 	everyWay := []models.Change{change(forest, urban), change(pasture, urban)}
 	for want, scenario := range map[string]models.Scenario{

@@ -57,8 +57,14 @@ func (p *Plan) Check(years []int) error {
 		years = append(years, target.Year)
 	}
 	slices.Sort(years)
-	for _, year := range slices.Backward(years) {
-		changes := p.changes(float64(year))
+	years = slices.Compact(years)
+	schedule := p.Schedule(years)
+	for i, year := range slices.Backward(years) {
+		plan := p
+		if i > 0 {
+			plan = p.after(schedule[i-1])
+		}
+		changes := plan.changes(float64(year))
 		if err := cmp.Or(p.checkTotal(year), p.checkAreas(changes, year), p.checkRoom(changes, year)); err != nil {
 			return err
 		}

@@ -7,17 +7,29 @@ import (
 // Schedule returns the Quotas of years that ascend. A quota may fall from one year to the next, as when land passes
 // through a class. Where that cannot be undone it is held, and the class's other sources give as much less.
 func (p *Plan) Schedule(years []int) []models.Table[int] {
-	schedule := make([]models.Table[int], len(years))
+	schedule, plan := make([]models.Table[int], len(years)), p
 	for i, year := range years {
-		schedule[i] = p.Quotas(float64(year))
-		if i == 0 {
-			continue
-		}
-		for to := range schedule[i] {
+		schedule[i] = plan.Quotas(float64(year))
+		for to := range plan.held {
 			p.hold(to, schedule[i-1], schedule[i])
 		}
+		plan = p.after(schedule[i])
 	}
 	return schedule
+}
+
+// after returns the plan for the years that follow some quotas.
+func (p *Plan) after(quotas models.Table[int]) *Plan {
+	later := *p
+	later.held = models.NewTable[int](len(quotas) - 1)
+	for from, row := range quotas {
+		for to, cells := range row {
+			if to != from && !p.undoable(from, to) {
+				later.held[from][to] = cells
+			}
+		}
+	}
+	return &later
 }
 
 func (p *Plan) hold(to int, earlier, quotas models.Table[int]) {

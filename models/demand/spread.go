@@ -2,6 +2,9 @@ package demand
 
 import (
 	"math"
+	"math/rand/v2"
+
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/landcast-maps/landcast/models"
 )
@@ -70,4 +73,28 @@ func spreadsOf(intervals []Interval, memory float64) (overall float64, each mode
 		}
 	}
 	return paceOf(intervals, anyChange).spread(memory, usualOverall), each
+}
+
+// Factors gives each of so many runs a log-normal factor with a mean of 1 for each transition. One part of it is shared
+// by all change, and rises from run to run. The rest is the pull of the new class less that of the old: a class that
+// booms gains from all others and loses less to them, so the errors in its area add up and do not cancel.
+func (t Trend) Factors(runs int) []models.Table[float64] {
+	// Each part takes every one of the evenly spaced quantiles once, so that few runs span it well.
+	deviate := func(rank int) float64 { return distuv.UnitNormal.Quantile((float64(rank) + 0.5) / float64(runs)) }
+	pulls, random := make([][]int, len(t.spreads)), rand.New(rand.NewPCG(0, 0))
+	for class := range pulls {
+		pulls[class] = random.Perm(runs)
+	}
+	factors := make([]models.Table[float64], runs)
+	for run := range factors {
+		factors[run] = models.NewTable[float64](len(t.spreads) - 1)
+		for from, row := range t.spreads {
+			for to, spread := range row {
+				spread = max(spread, t.Spread)
+				own, pull := math.Sqrt(spread*spread-t.Spread*t.Spread), (deviate(pulls[to][run])-deviate(pulls[from][run]))/math.Sqrt2
+				factors[run][from][to] = math.Exp(t.Spread*deviate(run) + own*pull - spread*spread/2)
+			}
+		}
+	}
+	return factors
 }

@@ -16,10 +16,10 @@ type Trend struct {
 	// BuiltPerYear is the number of cells that are built on in a year.
 	BuiltPerYear float64
 	// Spread is the standard deviation of the logarithm of the amount of change, from one interval to the next.
-	// Spreads holds the same for each transition on its own.
-	Spread  float64
-	Spreads models.Table[float64]
+	Spread float64
 
+	// spreads holds the Spread of each transition on its own.
+	spreads      models.Table[float64]
 	built        models.ClassSet
 	builtReverts bool
 }
@@ -29,7 +29,7 @@ func FitTrend(h models.History) Trend {
 	observed, lasting := intervalsOf(h)
 	t := Trend{Span: observed[len(observed)-1].Years, built: h.Legend.WithRole(models.Built), builtReverts: h.BuiltReverts}
 	memory := chooseMemory(observed)
-	t.Spread, t.Spreads = spreadsOf(observed, memory)
+	t.Spread, t.spreads = spreadsOf(observed, memory)
 	t.Rates, t.Lasting = FitRates(t.weigh(observed, memory)), FitRates(t.weigh(lasting, memory))
 
 	var cells, years float64

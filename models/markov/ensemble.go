@@ -7,8 +7,6 @@ import (
 	"slices"
 	"sync"
 
-	"gonum.org/v1/gonum/stat/distuv"
-
 	"github.com/landcast-maps/landcast/models"
 	"github.com/landcast-maps/landcast/models/allocate"
 	"github.com/landcast-maps/landcast/models/demand"
@@ -51,7 +49,7 @@ type ensemble struct {
 }
 
 func (m *Model) newEnsemble(plan *demand.Plan, years []int) (e *ensemble, err error) {
-	e = &ensemble{plan, m.History.Zones, allocate.Patching{Sizes: m.PatchSizes, Depth: seedDepth, Focus: m.Focus}, demandFactors(plan.Trend)}
+	e = &ensemble{plan, m.History.Zones, allocate.Patching{Sizes: m.PatchSizes, Depth: seedDepth, Focus: m.Focus}, plan.Trend.Factors(Runs)}
 	land := &allocate.Land{Grid: plan.Grid, Origin: plan.Start.Cells, Cover: plan.Start.Context, Scenario: plan.Scenario}
 	least, most := seedCounts(plan, years)
 	e.patching.Seeds, err = land.Rank(least, most, m.Neighbourhood.scorer(land))
@@ -72,28 +70,6 @@ func seedCounts(plan *demand.Plan, years []int) (least, most models.Table[int]) 
 		}
 	}
 	return least, most
-}
-
-// demandFactors gives each run a log-normal factor with a mean of 1 for each transition: one part that all share,
-// and one of its own. Each part takes every one of Runs evenly spaced quantiles once, so that few runs span it well.
-func demandFactors(trend demand.Trend) []models.Table[float64] {
-	factor := func(rank int, spread float64) float64 {
-		return math.Exp(spread*distuv.UnitNormal.Quantile((float64(rank)+0.5)/Runs) - spread*spread/2)
-	}
-	factors := make([]models.Table[float64], Runs)
-	for run := range factors {
-		factors[run] = models.NewTable[float64](len(trend.Spreads) - 1)
-	}
-	random := rand.New(rand.NewPCG(0, 0))
-	for from, row := range trend.Spreads {
-		for to, spread := range row {
-			own := math.Sqrt(max(spread*spread-trend.Spread*trend.Spread, 0))
-			for run, rank := range random.Perm(Runs) {
-				factors[run][from][to] = factor(run, trend.Spread) * factor(rank, own)
-			}
-		}
-	}
-	return factors
 }
 
 // assess runs the ensemble to a forecast's year, and sets its uncertainty to the share of the runs that disagree with it.
