@@ -31,15 +31,11 @@ func titleUnder(title string, scenario models.Scenario) string {
 
 // forecast publishes a model's maps of every forecast year, under every scenario.
 func (j *job) forecast(name string, model models.Forecaster) error {
-	trend := map[int][]uint8{}
+	compare := j.comparer(name)
 	for _, scenario := range j.scenarios() {
 		err := model.Forecast(j.spec.Forecast, scenario, func(f models.Forecast) error {
 			j.writeForecast(name, scenario, f)
-			if scenario.Name != "" {
-				j.writeDifference(name, scenario, f, trend[f.Year])
-			} else if len(j.region.Scenarios) > 0 {
-				trend[f.Year] = f.Cells
-			}
+			compare(scenario, f.Year, f.Cells)
 			return j.ctx.Err()
 		})
 		if err != nil {

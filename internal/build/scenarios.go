@@ -30,17 +30,29 @@ func (j *job) openScenarios() error {
 	return j.region.CheckScenarios(j.trend)
 }
 
+// comparer returns a function that takes a model's maps, the trend's first, and publishes how each scenario's differ.
+func (j *job) comparer(name string) func(scenario models.Scenario, year int, cells []uint8) {
+	trend := map[int][]uint8{}
+	return func(scenario models.Scenario, year int, cells []uint8) {
+		if scenario.Name != "" {
+			j.writeDifference(name, scenario, year, trend[year], cells)
+		} else if len(j.region.Scenarios) > 0 {
+			trend[year] = cells
+		}
+	}
+}
+
 // writeDifference publishes where, and by how much, a model's forecast under a scenario departs from its trend.
-func (j *job) writeDifference(name string, scenario models.Scenario, f models.Forecast, trend []uint8) {
-	cells, effect := compareWithTrend(j.history, trend, f.Cells)
-	effect.Model, effect.Year = name, f.Year
+func (j *job) writeDifference(name string, scenario models.Scenario, year int, trend, forecast []uint8) {
+	cells, effect := compareWithTrend(j.history, trend, forecast)
+	effect.Model, effect.Year = name, year
 	record := &j.metrics.Scenarios[slices.IndexFunc(j.metrics.Scenarios, func(s metrics.Scenario) bool { return s.Name == scenario.Name })]
 	record.Effects = append(record.Effects, effect)
 
-	asset := j.forecastAsset(name, scenario, f.Year)
+	asset := j.forecastAsset(name, scenario, year)
 	asset.Title += ": difference from the trend"
 	asset.Description = strings.TrimSpace("Where the scenario's forecast differs from the trend's. " + asset.Description)
-	j.writeClasses(under(fmt.Sprintf("%s-%d-difference", name, f.Year), scenario), asset, differenceLegend, cells)
+	j.writeClasses(under(fmt.Sprintf("%s-%d-difference", name, year), scenario), asset, differenceLegend, cells)
 }
 
 // compareWithTrend returns the difference of two forecasts of one year, as a map and in hectares.

@@ -63,7 +63,7 @@ func (j *job) fitSprawl(survey *sprawl.Survey) (fit sprawlFit, err error) {
 
 // forecastSprawl publishes every forecast year under every scenario.
 func (j *job) forecastSprawl(model *sprawl.Model, survey *sprawl.Survey) error {
-	trend := map[int][]uint8{}
+	compare := j.comparer(metrics.SprawlModel)
 	for _, scenario := range j.scenarios() {
 		picture := model.Picture(j.history)
 		before := j.history.Start()
@@ -75,11 +75,8 @@ func (j *job) forecastSprawl(model *sprawl.Model, survey *sprawl.Survey) error {
 			}
 			after := models.Map{Year: o.Year, Cells: cells, Context: cells}
 			j.describeForecast(survey, scenario, before, after)
-			if before = after; scenario.Name != "" {
-				j.writeDifference(metrics.SprawlModel, scenario, models.Forecast{Year: o.Year, Cells: cells}, trend[o.Year])
-			} else if len(j.region.Scenarios) > 0 {
-				trend[o.Year] = cells
-			}
+			compare(scenario, o.Year, cells)
+			before = after
 			return j.ctx.Err()
 		})
 		if err != nil {
