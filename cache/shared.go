@@ -26,8 +26,6 @@ type Cluster struct {
 	Members []string
 	Self    string
 	Secret  string
-	// Version keeps apart programs that may give different values for one key.
-	Version string
 }
 
 // Shared is a cache in which one member of a cluster loads each key, and the others copy it from there.
@@ -97,8 +95,7 @@ func (s *Shared) askOwner(key string) (value []byte, ok bool) {
 
 // fetch returns an error only if the peer is unfit. One that merely lacks the value is not.
 func (s *Shared) fetch(peer, key string) (value []byte, ok bool, err error) {
-	query := url.Values{"key": {key}, "version": {s.cluster.Version}}
-	request, err := http.NewRequest(http.MethodGet, "http://"+peer+"/?"+query.Encode(), http.NoBody)
+	request, err := http.NewRequest(http.MethodGet, "http://"+peer+"/?key="+url.QueryEscape(key), http.NoBody)
 	if err != nil {
 		return nil, false, err
 	}
@@ -129,12 +126,7 @@ func (s *Shared) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.WriteHeader(http.StatusUnauthorized)
 		return
 	}
-	query := r.URL.Query()
-	if query.Get("version") != s.cluster.Version {
-		w.WriteHeader(http.StatusConflict)
-		return
-	}
-	key := query.Get("key")
+	key := r.URL.Query().Get("key")
 	value, err := s.LRU.Get(key, func() ([]byte, error) { return s.load(key) })
 	if err != nil {
 		// The asker now loads the key itself, and reports its own error if it meets one.

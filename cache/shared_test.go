@@ -69,8 +69,7 @@ func TestUnfitPeerCostsOneTryAndNoError(t *testing.T) {
 		"cut short": func(m *member) {
 			m.server.Config.Handler = http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Content-Length", "9") })
 		},
-		"another secret":  func(m *member) { m.cluster.Secret = "other" },
-		"another version": func(m *member) { m.cluster.Version = "next" },
+		"another secret": func(m *member) { m.cluster.Secret = "other" },
 	} {
 		t.Run(fault, func(t *testing.T) {
 			members := newMembers(t, alter)

@@ -75,7 +75,7 @@ func (s *serving) settle() error {
 	}
 	s.options.CacheBytes, s.options.BlockBytes = int(s.cacheMB)<<20, int(s.blockMB)<<20
 	cluster := &s.options.Cluster
-	cluster.Secret, cluster.Version = os.Getenv("LANDCAST_PEER_SECRET"), version
+	cluster.Secret = os.Getenv("LANDCAST_PEER_SECRET")
 	switch {
 	case s.poll <= 0 || s.blockMB == 0:
 		return errors.New("--poll and --block-cache-mb must be more than 0")

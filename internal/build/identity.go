@@ -3,29 +3,12 @@ package build
 import (
 	"crypto/sha256"
 	"fmt"
-	"io"
 	"os"
 	"slices"
-	"sync"
 
+	"github.com/landcast-maps/landcast/internal/catalog"
 	"github.com/landcast-maps/landcast/internal/region"
 )
-
-// programDigest stands for the program's version. Unlike a version number, it changes with every change of code.
-var programDigest = sync.OnceValues(func() ([]byte, error) {
-	path, err := os.Executable()
-	if err != nil {
-		return nil, err
-	}
-	program, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer program.Close()
-	hash := sha256.New()
-	_, err = io.Copy(hash, program)
-	return hash.Sum(nil), err
-})
 
 // identify hashes everything that the results depend on.
 func (j *job) identify(spec *region.Spec) (string, error) {
@@ -39,7 +22,7 @@ func (j *job) identify(spec *region.Spec) (string, error) {
 			return "", err
 		}
 	}
-	program, err := programDigest()
+	program, err := catalog.Program()
 	sum := sha256.Sum256(fmt.Append(applied, program, inputs, slices.Sorted(slices.Values(j.Models)), j.NoBacktest))
 	return fmt.Sprintf("%x", sum[:8]), err
 }

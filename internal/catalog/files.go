@@ -15,8 +15,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/cespare/xxhash/v2"
-
 	"github.com/landcast-maps/landcast/internal/raster"
 	"github.com/landcast-maps/landcast/styles"
 )
@@ -97,7 +95,10 @@ func (files bareFiles) load() (*Region, error) {
 	box, codes := sound[0].pyramid.Bound(), sound.codes()
 	for _, f := range sound {
 		asset, pyramid := f.describe(codes), f.pyramid
-		version := strconv.FormatUint(xxhash.Sum64String(fmt.Sprint(f.stamp, asset)), 36)
+		version, err := versionOf(f.stamp, asset)
+		if err != nil {
+			return nil, err
+		}
 		item.Assets[f.id], region.layers[f.id] = asset, &Layer{asset, f.id, version, func() (*raster.Pyramid, error) { return pyramid, nil }}
 		box = box.Union(pyramid.Bound())
 	}

@@ -48,6 +48,10 @@ func OpenRegion(manifest string) (*Region, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", remote.Redact(manifest), err)
 	}
+	version, err := versionOf(item.Properties.Build)
+	if err != nil {
+		return nil, err
+	}
 	region := &Region{Item: item, layers: map[string]*Layer{}, open: from.open}
 	rasters := map[string]func() (*raster.Pyramid, error){}
 	for id, asset := range item.Assets {
@@ -58,7 +62,7 @@ func OpenRegion(manifest string) (*Region, error) {
 			if rasters[asset.Href] == nil {
 				rasters[asset.Href] = openLater(from.locate(asset.Href))
 			}
-			region.layers[id] = &Layer{asset, id, item.Properties.Build, rasters[asset.Href]}
+			region.layers[id] = &Layer{asset, id, version, rasters[asset.Href]}
 		}
 	}
 	return region, nil

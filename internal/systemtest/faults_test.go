@@ -82,6 +82,23 @@ func TestManyRegionsStayWithinMemoryAndFiles(t *testing.T) {
 	assert.Less(t, s.megabytes(t), 1+4+200)
 }
 
+func TestAnUpgradeGivesTilesANewVersion(t *testing.T) {
+	binary, err := os.ReadFile(program(t, "landcast"))
+	require.NoError(t, err)
+	upgraded := filepath.Join(t.TempDir(), "landcast")
+	require.NoError(t, os.WriteFile(upgraded, append(binary, 0), 0o700))
+	folder := catalogtest.Publish(t, t.TempDir(), "north", 1)
+	describe := func(path string) []string {
+		s := serving(t, start(t, path, "serve", folder, filepath.Join(folder, "1", "cover.tif"), "--addr", "127.0.0.1:0", "--base-url", "https://maps.test"))
+		return []string{string(s.must(t, "/tiles/north/cover.json")), string(s.must(t, "/tiles/files/cover.json"))}
+	}
+	before := describe(program(t, "landcast"))
+	assert.Equal(t, before, describe(program(t, "landcast")), "replicas must agree")
+	for _, after := range describe(upgraded) {
+		assert.NotContains(t, before, after)
+	}
+}
+
 func TestSettingsComeFromTheEnvironmentAndSIGTERMDrains(t *testing.T) {
 	for name, value := range map[string]string{
 		"BASE_URL": "https://maps.test/land", "DRAIN": "2s", "LOG_JSON": "true", "LOG_LEVEL": "debug", "ADDR": "the flag wins",
