@@ -2,14 +2,20 @@ package main
 
 import (
 	"context"
+	"errors"
+	"slices"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
 	"go.temporal.io/sdk/activity"
+	"go.temporal.io/sdk/temporal"
 	"go.temporal.io/sdk/worker"
 
 	"github.com/landcast-maps/landcast/internal/build"
+	"github.com/landcast-maps/landcast/internal/catalog"
+	"github.com/landcast-maps/landcast/internal/remote"
 )
 
 func runCommand(q *queue) *cobra.Command {
@@ -47,10 +53,20 @@ func (b *builder) build(ctx context.Context, path string, choices Choices) (Outc
 		Progress: func(title string, _, _ int) { stage.Store(title) },
 	})
 	if err != nil {
-		return Outcome{}, err
+		return Outcome{}, temporal.NewApplicationErrorWithOptions(err.Error(), "", temporal.ApplicationErrorOptions{NonRetryable: ctx.Err() == nil && !mayPass(err)})
 	}
 	return Outcome{Region: result.Item.ID, Build: result.Item.Properties.Build, Unchanged: result.Unchanged}, nil
 }
+
+// mayPass reports whether a failure lies with the machine or the network. Any other would recur, as builds are deterministic.
+func mayPass(err error) bool {
+	if code, ok := errors.AsType[syscall.Errno](err); ok && !slices.Contains(wrongPath, code) {
+		return true
+	}
+	return errors.Is(err, catalog.ErrBusy) || errors.Is(err, remote.ErrUnavailable)
+}
+
+var wrongPath = []syscall.Errno{syscall.ENOENT, syscall.ENOTDIR, syscall.EISDIR, syscall.EACCES}
 
 // heartbeat beats by the clock, since one stage of a large region may take many minutes.
 func heartbeat(ctx context.Context, stage *atomic.Value) {

@@ -28,6 +28,9 @@ const (
 // buildID tells a build's folder from a copy that a user has kept under a name of their own.
 var buildID = regexp.MustCompile(`^[0-9a-f]+$`)
 
+// ErrBusy says that a region's folder is locked.
+var ErrBusy = errors.New("another build is writing")
+
 // Draft is a build that is being written. No reader sees any of it until Publish.
 type Draft struct {
 	// Folder is the region's own, which holds the manifest.
@@ -47,7 +50,7 @@ func Begin(folder, id string) (*Draft, error) {
 	if locked, err := d.lock.TryLock(); err != nil {
 		return nil, err
 	} else if !locked {
-		return nil, fmt.Errorf("another build is writing to %s. Wait for it to end", folder)
+		return nil, fmt.Errorf("%w to %s. Wait for it to end", ErrBusy, folder)
 	}
 	if text, err := os.ReadFile(filepath.Join(folder, ItemName)); err == nil {
 		d.Published, _ = ParseItem(text) // a damaged manifest is simply replaced

@@ -28,6 +28,13 @@ const (
 	maxReply = 1 << 30
 )
 
+// ErrUnavailable matches a passing fault that has outlasted the retries.
+var ErrUnavailable = errors.New("the server is unavailable")
+
+type unavailableError struct{ error }
+
+func (e unavailableError) Unwrap() []error { return []error{e.error, ErrUnavailable} }
+
 var client = func() *http.Client {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.ResponseHeaderTimeout, transport.MaxConnsPerHost, transport.MaxIdleConnsPerHost = 20*time.Second, 32, 32
@@ -89,8 +96,12 @@ func (r request) send(ctx context.Context) (reply, error) {
 	if err == nil {
 		return answer, nil
 	}
+	_, permanent := errors.AsType[*backoff.PermanentError](cause)
 	if quoting, ok := errors.AsType[*url.Error](cause); ok {
 		cause = quoting.Err
+	}
+	if !permanent {
+		cause = unavailableError{cause}
 	}
 	return reply{}, fmt.Errorf("%s: %w", Redact(r.address), cause)
 }

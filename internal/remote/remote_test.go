@@ -2,6 +2,7 @@ package remote
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"io/fs"
 	"math/rand/v2"
@@ -64,6 +65,7 @@ func TestAbsentRefusedAndFailedDiffer(t *testing.T) {
 		if code != 404 {
 			require.NotErrorIs(t, err, fs.ErrNotExist)
 		}
+		assert.Equal(t, code == 503, errors.Is(err, ErrUnavailable))
 		assert.Equal(t, want.requests, requests.Load())
 		assert.Contains(t, err.Error(), "/map.tif")
 		assert.NotContains(t, err.Error(), "hush")
