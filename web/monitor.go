@@ -7,7 +7,6 @@ import (
 	"log/slog"
 	"net/http"
 	"strconv"
-	"sync"
 	"time"
 
 	"github.com/gorilla/mux"
@@ -67,13 +66,11 @@ func (s *Server) registry() *prometheus.Registry {
 	return registry
 }
 
-// observed times a route's requests, and logs them at the debug level. It allocates nothing for a cached tile.
+// observed times a route's requests, and logs them at the debug level.
 func (s *Server) observed(route string, next http.Handler) http.Handler {
 	succeeded := s.durations.WithLabelValues(route, "200")
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		start, answer := time.Now(), recorders.Get().(*recorder)
-		defer recorders.Put(answer)
-		*answer = recorder{ResponseWriter: w, request: r}
+		start, answer := time.Now(), &recorder{ResponseWriter: w, request: r}
 		next.ServeHTTP(answer, r)
 		took, status, durations := time.Since(start), cmp.Or(answer.status, http.StatusOK), succeeded
 		if status != http.StatusOK {
@@ -92,8 +89,6 @@ type recorder struct {
 	request      *http.Request
 	status, sent int
 }
-
-var recorders = sync.Pool{New: func() any { return new(recorder) }}
 
 func (r *recorder) WriteHeader(status int) {
 	r.status = status

@@ -84,11 +84,9 @@ func (s *Server) wrap(route *mux.Route, _ *mux.Router, _ []*mux.Route) error {
 
 var compressed, _ = gzhttp.NewWrapper(gzhttp.EnableZstd(false), gzhttp.ExceptContentTypes(pngType)) // fails only for a bad option
 
-var exposedHeaders = []string{"ETag, Content-Range"}
-
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	header := w.Header()
-	header["Access-Control-Allow-Origin"], header["Access-Control-Expose-Headers"] = s.origin, exposedHeaders
+	header["Access-Control-Allow-Origin"] = s.origin
 	if r.Method == http.MethodOptions {
 		header.Set("Access-Control-Allow-Methods", "GET, HEAD, POST")
 		header.Set("Access-Control-Allow-Headers", "*, Authorization")
@@ -101,6 +99,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		s.xyzRoute.ServeHTTP(w, r)
 		return
 	}
+	header.Set("Access-Control-Expose-Headers", "ETag, Content-Range")
 	header.Set("X-Content-Type-Options", "nosniff")
 	s.router.ServeHTTP(w, r)
 }

@@ -64,11 +64,7 @@ func (s *Server) serveTile(w http.ResponseWriter, r *http.Request, a address, qu
 	if err != nil {
 		return err
 	}
-	options := styleOptions(query)
-	if _, err := s.look(a.region, layer, options); err != nil {
-		return err
-	}
-	key := a.key(layer.Version, options)
+	key := a.key(layer.Version, styleOptions(query))
 	tag := entityTag(key)
 	var png []byte
 	if !holds(r, tag) {

@@ -10,7 +10,6 @@ import (
 
 // routeTiles adds the endpoints that map clients use.
 func (s *Server) routeTiles(router *mux.Router) {
-	// Nearly every request is for a tile, and mux's regular expressions would cost a fifth of a cached one.
 	router.MatcherFunc(isXYZ).Handler(endpoint(s.xyz)).Name("tile")
 	router.Handle("/tiles/{region}/{layer}.json", endpoint(s.tileJSON)).Name("tilejson")
 	router.Handle("/tiles/{region}/{layer}/legend.json", endpoint(s.legendJSON)).Name("legend")
