@@ -3,6 +3,7 @@ package web
 import (
 	"cmp"
 	"html"
+	"math"
 	"slices"
 	"strings"
 
@@ -56,3 +57,10 @@ func (l listed) abstract() string {
 func (l listed) attribution() string { return html.EscapeString(l.region.Item.Properties.Attribution) }
 
 func (l listed) bound() orb.Bound { return l.region.Item.Bound(l.Asset) }
+
+// sharpZoom is the first zoom at which a cell is eight pixels wide. Clients blur the tiles of their last zoom to go further in.
+func (l listed) sharpZoom() int {
+	tileMetres := cmp.Or(l.CellMetres, l.region.Item.Properties.CellMetres) / 8 * tileSide
+	zoom := math.Log2(equator * math.Cos(l.bound().Center().Lat()*math.Pi/180) / tileMetres)
+	return int(min(max(math.Ceil(zoom), 0), maxZoom))
+}

@@ -140,7 +140,7 @@ func writeValley(t testing.TB) string {
 	tileTIFF(t, filepath.Join(folder, "hazard.tif"), 256, "-a_nodata 255 -a_scale 0.5", func(x, _ int) uint8 { return uint8(min(x, 200)) })
 	rastertest.Text(t, filepath.Join(folder, "item.json"), fmt.Sprintf(`{
 		"id": "valley", "bbox": [0, -0.0878905905, 0.087890625, 0],
-		"properties": {"title": %[1]q, "landcast:attribution": %[1]q, "landcast:format": 1, "landcast:build": "b1", "gsd": 38.2},
+		"properties": {"title": %[1]q, "landcast:attribution": %[1]q, "landcast:format": 1, "landcast:build": "b1", "gsd": 38.22},
 		"assets": {
 			"hazard-loss.plan": {"href": "hazard.tif", "landcast:kind": "percentile"},
 			"cover": {"href": "cover.tif", "title": %[1]q, "landcast:kind": "class", "classification:classes": [

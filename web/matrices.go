@@ -2,6 +2,7 @@ package web
 
 import (
 	"math"
+	"regexp"
 	"strconv"
 
 	"github.com/paulmach/orb"
@@ -17,6 +18,12 @@ const (
 	// standardPixel is the size in metres of the screen pixel that OGC scales assume.
 	standardPixel = 0.00028
 )
+
+// matrixSetTo names the set as far as a zoom. GDAL opens a WMTS layer at its set's last zoom, whatever limits the layer states.
+func matrixSetTo(zoom int) string { return matrixSet + "-" + strconv.Itoa(zoom) }
+
+// matrixSetName matches the set however far it goes, so that a saved map outlasts a change of cell size.
+var matrixSetName = regexp.MustCompile(`^` + matrixSet + `(-\d+)?$`)
 
 // matrix is the grid of tiles at one zoom, under the names of OGC API Tiles.
 type matrix struct {

@@ -1,7 +1,6 @@
 package web
 
 import (
-	"cmp"
 	"math"
 	"net/http"
 
@@ -41,13 +40,6 @@ func (s *Server) tileJSON(w http.ResponseWriter, r *http.Request) error {
 		Center:      [3]float64{math.Remainder(box.Center().Lon(), 360), onMap(box).Center().Lat(), fitted},
 		MaxZoom:     layer.sharpZoom(), LegendText: legendText(layer.style.Legend), Legend: layer.style.Legend,
 	})
-}
-
-// sharpZoom is the first zoom at which a cell is eight pixels wide. Clients blur the tiles of their last zoom to go further in.
-func (l styled) sharpZoom() int {
-	tileMetres := cmp.Or(l.CellMetres, l.region.Item.Properties.CellMetres) / 8 * tileSide
-	zoom := math.Log2(equator * math.Cos(l.bound().Center().Lat()*math.Pi/180) / tileMetres)
-	return int(min(max(math.Ceil(zoom), 0), maxZoom))
 }
 
 func corners(box orb.Bound) [4]float64 {

@@ -81,10 +81,13 @@ func (s *Server) wmtsAddress(parameters url.Values) (address, error) {
 	if err := required(parameters, "Layer", "TileMatrixSet", "TileMatrix", "TileRow", "TileCol"); err != nil {
 		return address{}, err
 	}
-	for _, only := range [][2]string{{"Version", wmtsVersion}, {"Format", pngType[0]}, {"TileMatrixSet", matrixSet}} {
+	for _, only := range [][2]string{{"Version", wmtsVersion}, {"Format", pngType[0]}} {
 		if value := parameters.Get(strings.ToLower(only[0])); value != "" && value != only[1] {
 			return address{}, badParameter(invalidValue, only[0], "%s must be %s, not %q", only[0], only[1], value)
 		}
+	}
+	if name := parameters.Get("tilematrixset"); !matrixSetName.MatchString(name) {
+		return address{}, badParameter(invalidValue, "TileMatrixSet", "TileMatrixSet must be %s, not %q", matrixSet, name)
 	}
 	region, layer := splitIdentifier(parameters.Get("layer"))
 	if _, err := s.layer(region, layer); err != nil {

@@ -37,8 +37,7 @@ type capabilities struct {
 	Operations  []string
 	Layers      iter.Seq[wmtsLayer]
 	InfoFormats []infoFormat
-	MatrixSet   string
-	Matrices    []matrix
+	MatrixSets  map[string][]matrix
 }
 
 type wmtsLayer struct {
@@ -46,6 +45,7 @@ type wmtsLayer struct {
 	// Path is the identifier as part of a URL, and XYZ the address that the layer's legend lies under.
 	Path, XYZ, Version xmlText
 	Degrees, Metres    orb.Bound
+	MatrixSet          string
 	// Styles lists the styles, the default first.
 	Styles []wmtsStyle
 }
@@ -63,7 +63,11 @@ func (s *Server) wmtsCapabilities(w http.ResponseWriter, r *http.Request) error 
 	}
 	document := capabilities{
 		Base: xmlText(s.base(r)), Operations: []string{"GetCapabilities", "GetTile", "GetFeatureInfo"},
-		InfoFormats: infoFormats, MatrixSet: matrixSet, Matrices: matrices(),
+		InfoFormats: infoFormats, MatrixSets: map[string][]matrix{},
+	}
+	all := matrices()
+	for _, layer := range layers {
+		document.MatrixSets[matrixSetTo(layer.sharpZoom())] = all[:layer.sharpZoom()+1]
 	}
 	document.Layers = func(yield func(wmtsLayer) bool) {
 		for _, layer := range layers {
@@ -84,7 +88,7 @@ func (s *Server) wmtsLayer(r *http.Request, layer listed) wmtsLayer {
 	described := wmtsLayer{
 		ID: xmlText(id), Title: xmlText(layer.fullTitle()), Abstract: xmlText(layer.abstract()),
 		Path: xmlText(url.PathEscape(id)), XYZ: xmlText(s.layerURL(r, layer.region.Item.ID, layer.ID)), Version: xmlText(url.QueryEscape(layer.Version)),
-		Degrees: box, Metres: project.Bound(box, project.WGS84.ToMercator),
+		Degrees: box, Metres: project.Bound(box, project.WGS84.ToMercator), MatrixSet: matrixSetTo(layer.sharpZoom()),
 	}
 	for _, name := range layer.Kind.Types() {
 		described.Styles = append(described.Styles, wmtsStyle{name, styles.TitleOf(name)})

@@ -46,18 +46,19 @@
       {{- range $.InfoFormats}}
       <InfoFormat>{{.MediaType}}</InfoFormat>
       {{- end}}
-      <TileMatrixSetLink><TileMatrixSet>{{$.MatrixSet}}</TileMatrixSet></TileMatrixSetLink>
+      <TileMatrixSetLink><TileMatrixSet>{{.MatrixSet}}</TileMatrixSet></TileMatrixSetLink>
       <ResourceURL resourceType="tile" format="image/png" template="{{$.Base}}/wmts/1.0.0/{{.Path}}/{Style}/{TileMatrixSet}/{TileMatrix}/{TileRow}/{TileCol}.png?v={{.Version}}"/>
       {{- range $.InfoFormats}}
       <ResourceURL resourceType="FeatureInfo" format="{{.MediaType}}" template="{{$.Base}}/wmts/1.0.0/{{$layer.Path}}/{Style}/{TileMatrixSet}/{TileMatrix}/{TileRow}/{TileCol}/{J}/{I}.{{.Extension}}"/>
       {{- end}}
     </Layer>
     {{- end}}
+    {{- range $name, $matrices := .MatrixSets}}
     <TileMatrixSet>
-      <ows:Identifier>{{.MatrixSet}}</ows:Identifier>
+      <ows:Identifier>{{$name}}</ows:Identifier>
       <ows:SupportedCRS>urn:ogc:def:crs:EPSG::3857</ows:SupportedCRS>
       <WellKnownScaleSet>urn:ogc:def:wkss:OGC:1.0:GoogleMapsCompatible</WellKnownScaleSet>
-      {{- range .Matrices}}
+      {{- range $matrices}}
       <TileMatrix>
         <ows:Identifier>{{.ID}}</ows:Identifier>
         <ScaleDenominator>{{printf "%.16g" .Scale}}</ScaleDenominator>
@@ -69,6 +70,7 @@
       </TileMatrix>
       {{- end}}
     </TileMatrixSet>
+    {{- end}}
   </Contents>
   <ServiceMetadataURL xlink:href="{{.Base}}/wmts/1.0.0/WMTSCapabilities.xml"/>
 </Capabilities>

@@ -33,6 +33,7 @@ func (r wmtsResource) url() string {
 type wmtsCapabilities struct {
 	Layers []struct {
 		Identifier, Title string
+		MatrixSet         string         `xml:"TileMatrixSetLink>TileMatrixSet"`
 		Resources         []wmtsResource `xml:"ResourceURL"`
 	} `xml:"Contents>Layer"`
 	CRS      string `xml:"Contents>TileMatrixSet>SupportedCRS"`
@@ -59,8 +60,10 @@ func TestCapabilitiesDescribeEveryTile(t *testing.T) {
 	assert.Equal(t, "urn:ogc:def:crs:EPSG::3857", document.CRS)
 	// From the table of GoogleMapsCompatible in annex E of WMTS 1.0.
 	assert.InEpsilon(t, 559082264.0287178, document.Matrices[0].ScaleDenominator, 1e-12)
+	// A cell is one pixel at zoom 12, and so eight at zoom 15.
+	assert.Equal(t, "15", document.Matrices[len(document.Matrices)-1].Identifier)
 	for _, m := range document.Matrices {
-		c.picture(fmt.Sprintf("/wmts/1.0.0/valley:cover/default/WebMercatorQuad/%s/%d/%d.png", m.Identifier, m.MatrixHeight-1, m.MatrixWidth-1))
+		c.picture(fmt.Sprintf("/wmts/1.0.0/valley:cover/default/%s/%s/%d/%d.png", document.Layers[0].MatrixSet, m.Identifier, m.MatrixHeight-1, m.MatrixWidth-1))
 	}
 }
 

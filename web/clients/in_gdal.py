@@ -5,7 +5,7 @@ import sys
 from xml.etree import ElementTree
 
 job = json.load(sys.stdin)
-source = "WMTS:{base}/wmts/1.0.0/WMTSCapabilities.xml,layer={region}:{layer},zoom_level=15".format(**job)
+source = "WMTS:{base}/wmts/1.0.0/WMTSCapabilities.xml,layer={region}:{layer}".format(**job)
 shown = {"wmts": [], "location info": []}
 for place in job["places"]:
     command = ["gdallocationinfo", "--config", "GDAL_ENABLE_WMS_CACHE", "NO", "-xml", "-wgs84", source, *map(str, place)]

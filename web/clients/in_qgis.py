@@ -46,7 +46,7 @@ def label(layer, place):
 
 
 xyz = load("type=xyz&url=" + quote("{base}/tiles/{region}/{layer}/{{z}}/{{x}}/{{y}}.png".format(**job), safe=":/"))
-wmts = load("crs=EPSG:3857&format=image/png&styles=default&tileMatrixSet=WebMercatorQuad&layers={region}:{layer}"
+wmts = load("crs=EPSG:3857&format=image/png&styles=default&tileMatrixSet=WebMercatorQuad-15&layers={region}:{layer}"
             "&url={base}/wmts/1.0.0/WMTSCapabilities.xml?region%3D{region}".format(**job))
 json.dump({
     "xyz": [colour(xyz, place) for place in job["places"]],
