@@ -3,6 +3,7 @@ package web
 import (
 	"cmp"
 	"html"
+	"iter"
 	"math"
 	"slices"
 	"strings"
@@ -19,19 +20,22 @@ type listed struct {
 }
 
 // layersIn lists the layers of the region with an id, or of all regions for none.
-func (s *Server) layersIn(id string) (layers []listed, err error) {
+func (s *Server) layersIn(id string) (layers iter.Seq[listed], err error) {
 	regions := make([]*catalog.Region, 1)
 	if id == "" {
 		regions = s.library.Regions()
 	} else if regions[0], err = s.region(id); err != nil {
 		return nil, err
 	}
-	for _, region := range regions {
-		for _, layer := range region.Layers() {
-			layers = append(layers, listed{layer, region})
+	return func(yield func(listed) bool) {
+		for _, region := range regions {
+			for _, layer := range region.Layers() {
+				if !yield(listed{layer, region}) {
+					return
+				}
+			}
 		}
-	}
-	return layers, nil
+	}, nil
 }
 
 // identifier names the layer in the protocols that have no regions.

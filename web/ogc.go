@@ -114,19 +114,20 @@ func (s *Server) ogcCollections(root ogcRoot, r *http.Request) (ogcObject, error
 		return nil, err
 	}
 	offset, err := strconv.Atoi(cmp.Or(query.Get("offset"), "0"))
-	if err != nil || offset < 0 || offset > len(layers) {
-		return nil, refuse(http.StatusBadRequest, "offset must be a whole number from 0 to %d", len(layers))
+	list, links, count := []ogcObject{}, []ogcLink{root.link("self", "/collections?"+query.Encode())}, 0
+	for layer := range layers {
+		if count++; count > offset && len(list) < collectionsPage {
+			list = append(list, collection{listed: layer, root: root}.describe())
+		}
 	}
-	end := min(offset+collectionsPage, len(layers))
-	list, links := []ogcObject{}, []ogcLink{root.link("self", "/collections?"+query.Encode())}
-	for _, layer := range layers[offset:end] {
-		list = append(list, collection{listed: layer, root: root}.describe())
+	if err != nil || offset < 0 || offset > count {
+		return nil, refuse(http.StatusBadRequest, "offset must be a whole number from 0 to %d", count)
 	}
-	if end < len(layers) {
+	if end := offset + len(list); end < count {
 		query.Set("offset", strconv.Itoa(end))
 		links = append(links, root.link("next", "/collections?"+query.Encode()))
 	}
-	return ogcObject{"collections": list, "links": links, "numberMatched": len(layers)}, nil
+	return ogcObject{"collections": list, "links": links, "numberMatched": count}, nil
 }
 
 // collection is a layer as OGC API Tiles sees it.

@@ -66,11 +66,11 @@ func (s *Server) wmtsCapabilities(w http.ResponseWriter, r *http.Request) error 
 		InfoFormats: infoFormats, MatrixSets: map[string][]matrix{},
 	}
 	all := matrices()
-	for _, layer := range layers {
+	for layer := range layers {
 		document.MatrixSets[matrixSetTo(layer.sharpZoom())] = all[:layer.sharpZoom()+1]
 	}
 	document.Layers = func(yield func(wmtsLayer) bool) {
-		for _, layer := range layers {
+		for layer := range layers {
 			if !yield(s.wmtsLayer(r, layer)) {
 				return
 			}

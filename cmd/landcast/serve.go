@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"time"
@@ -21,10 +22,10 @@ import (
 	"github.com/landcast-maps/landcast/web"
 )
 
-// What a server may use beyond its caches: for Go's heap, and for GDAL's own blocks.
+// What a server may use beyond its caches and manifests: for Go's heap, and for GDAL's own blocks.
 const (
-	spareHeap = 80 << 20
-	gdalCache = 32 << 20
+	spareHeap = 32 << 20
+	gdalCache = 16 << 20
 )
 
 // serving holds the flags of the commands that serve.
@@ -94,13 +95,15 @@ func (s *serving) settle() error {
 
 // serve answers requests until the command's context ends, and then lets those under way finish.
 func (s *serving) serve(command *cobra.Command, paths []string) error {
-	if err := s.limitMemory(); err != nil {
-		return err
-	}
 	library, err := catalog.OpenLibrary(paths)
 	if err != nil {
 		return err
 	}
+	// This comes too late if a bare GeoTIFF has been read, and rightly: one in strips needs GDAL's larger cache.
+	if err := raster.LimitCache(gdalCache); err != nil {
+		return err
+	}
+	s.limitHeap()
 	server := web.New(library, s.options)
 	running, stop := context.WithCancel(context.WithoutCancel(command.Context()))
 	defer stop()
@@ -127,13 +130,17 @@ func (s *serving) serve(command *cobra.Command, paths []string) error {
 	return group.Wait()
 }
 
-// limitMemory keeps the process near the size of its caches. Within that limit, garbage is collected seldom.
-func (s *serving) limitMemory() error {
+// limitHeap keeps the heap near the size of the caches and of the regions now loaded. Within that, garbage is collected seldom.
+func (s *serving) limitHeap() {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(300)
 	}
 	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(int64(s.options.CacheBytes+s.options.BlockBytes) + spareHeap)
+		var loaded runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&loaded)
+		// Larger caches take longer to mark, so they get more room between collections.
+		caches := int64(s.options.CacheBytes + s.options.BlockBytes)
+		debug.SetMemoryLimit(caches + caches/16 + int64(loaded.HeapAlloc) + spareHeap)
 	}
-	return raster.LimitCache(gdalCache)
 }

@@ -91,7 +91,7 @@ func (files bareFiles) load() (*Region, error) {
 	if err != nil {
 		return nil, err
 	}
-	region := &Region{Item: item, layers: map[string]*Layer{}, open: sound.open}
+	region := &Region{Item: item, layers: map[string]cells{}, open: sound.open}
 	box, codes := sound[0].pyramid.Bound(), sound.codes()
 	for _, f := range sound {
 		asset, pyramid := f.describe(codes), f.pyramid
@@ -99,7 +99,7 @@ func (files bareFiles) load() (*Region, error) {
 		if err != nil {
 			return nil, err
 		}
-		item.Assets[f.id], region.layers[f.id] = asset, &Layer{asset, f.id, version, func() (*raster.Pyramid, error) { return pyramid, nil }}
+		item.Assets[f.id], region.layers[f.id] = asset, cells{version, func() (*raster.Pyramid, error) { return pyramid, nil }}
 		box = box.Union(pyramid.Bound())
 	}
 	item.place(box)

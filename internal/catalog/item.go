@@ -129,3 +129,21 @@ func ParseItem(text []byte) (*Item, error) {
 	}
 	return &item, nil
 }
+
+// compact makes the assets share what they repeat, which is most of the memory that a served region takes.
+func (i *Item) compact() {
+	var legends [][]Class
+	texts := map[string]string{}
+	for id, asset := range i.Assets {
+		for _, text := range []*string{&asset.Type, &asset.Title, &asset.Description, &asset.Verdict, &asset.MadeWith} {
+			*text = cmp.Or(texts[*text], *text)
+			texts[*text] = *text
+		}
+		if same := slices.IndexFunc(legends, func(legend []Class) bool { return slices.Equal(legend, asset.Classes) }); same >= 0 {
+			asset.Classes = legends[same]
+		} else {
+			legends = append(legends, asset.Classes)
+		}
+		i.Assets[id] = asset
+	}
+}

@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -20,7 +19,7 @@ import (
 // Region is one published build. It never changes: a rebuild gives a new Region.
 type Region struct {
 	Item   *Item
-	layers map[string]*Layer
+	layers map[string]cells
 	open   func(href string) (io.ReadSeekCloser, error)
 }
 
@@ -28,6 +27,11 @@ type Region struct {
 type Layer struct {
 	Asset
 	ID string
+	cells
+}
+
+// cells is what a layer has beyond its entry in the manifest.
+type cells struct {
 	// Version changes whenever the layer's pixels may have.
 	Version string
 	// Raster opens the file when it is first called, and again after a failure.
@@ -48,11 +52,12 @@ func OpenRegion(manifest string) (*Region, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", remote.Redact(manifest), err)
 	}
+	item.compact()
 	version, err := versionOf(item.Properties.Build)
 	if err != nil {
 		return nil, err
 	}
-	region := &Region{Item: item, layers: map[string]*Layer{}, open: from.open}
+	region := &Region{Item: item, layers: map[string]cells{}, open: from.open}
 	rasters := map[string]func() (*raster.Pyramid, error){}
 	for id, asset := range item.Assets {
 		if !filepath.IsLocal(asset.Href) {
@@ -62,7 +67,7 @@ func OpenRegion(manifest string) (*Region, error) {
 			if rasters[asset.Href] == nil {
 				rasters[asset.Href] = openLater(from.locate(asset.Href))
 			}
-			region.layers[id] = &Layer{asset, id, version, rasters[asset.Href]}
+			region.layers[id] = cells{version, rasters[asset.Href]}
 		}
 	}
 	return region, nil
@@ -86,11 +91,19 @@ func openLater(path string) func() (*raster.Pyramid, error) {
 }
 
 // Layer returns the layer with the given id, or nil.
-func (r *Region) Layer(id string) *Layer { return r.layers[id] }
+func (r *Region) Layer(id string) *Layer {
+	if found, ok := r.layers[id]; ok {
+		return &Layer{r.Item.Assets[id], id, found}
+	}
+	return nil
+}
 
 // Layers lists the layers by id.
-func (r *Region) Layers() []*Layer {
-	return slices.SortedFunc(maps.Values(r.layers), func(a, b *Layer) int { return cmp.Compare(a.ID, b.ID) })
+func (r *Region) Layers() (layers []*Layer) {
+	for _, id := range slices.Sorted(maps.Keys(r.layers)) {
+		layers = append(layers, r.Layer(id))
+	}
+	return layers
 }
 
 // Open reads one of the region's assets.
