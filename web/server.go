@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
+	"net/url"
+	"strings"
 	"sync/atomic"
 
 	"github.com/gorilla/mux"
@@ -93,6 +95,13 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		header.Set("Access-Control-Max-Age", "86400")
 		w.WriteHeader(http.StatusNoContent)
 		return
+	}
+	if strings.ContainsAny(r.URL.RawQuery, ";%") {
+		// URL.Query leaves out what it cannot read, and a map would silently lose that option.
+		if _, err := url.ParseQuery(r.URL.RawQuery); err != nil {
+			http.Error(w, fmt.Sprintf("%v. Separate values with commas, and write a percent sign as %%25", err), http.StatusBadRequest)
+			return
+		}
 	}
 	if isXYZ(r, nil) {
 		// mux would copy the request twice, which is a third of Landcast's work on a cached tile.

@@ -3,6 +3,7 @@ package web
 import (
 	"net/http"
 	"net/url"
+	"strings"
 
 	"github.com/gorilla/mux"
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -13,9 +14,10 @@ import (
 )
 
 // styleOptions picks a query's style options, in one spelling, so that equal styles share cached tiles.
+// An option that is repeated is a list.
 func styleOptions(query url.Values) (options string) {
 	for _, name := range styles.Options {
-		if value := query.Get(name); value != "" && (name != "style" || value != styles.Default) {
+		if value := strings.Join(query[name], ","); value != "" && (name != "style" || value != styles.Default) {
 			options = withParameter(options, name, value)
 		}
 	}
@@ -29,8 +31,12 @@ func withParameter(query, name, value string) string {
 	return query + name + "=" + url.QueryEscape(value)
 }
 
-// style returns a layer's style under the options of a query.
-func (s *Server) style(layer *catalog.Layer, query url.Values) (*styles.Style, error) {
+// styleOf returns a layer's style under options that styleOptions spelt.
+func styleOf(layer *catalog.Layer, options string) (*styles.Style, error) {
+	query, err := url.ParseQuery(options)
+	if err != nil {
+		return nil, err
+	}
 	styling, err := layer.Styling()
 	if err != nil {
 		return nil, err
@@ -52,17 +58,13 @@ func newLooks() *looks {
 	return cache
 }
 
-// look returns a layer's style under options that styleOptions spelt.
+// look is styleOf, ready to draw with.
 func (s *Server) look(region string, layer *catalog.Layer, options string) (*tiles.Look, error) {
 	key := lookKey{region, layer.ID, layer.Version, options}
 	if look, ok := s.looks.Get(key); ok {
 		return look, nil
 	}
-	query, err := url.ParseQuery(options)
-	if err != nil {
-		return nil, err
-	}
-	style, err := s.style(layer, query)
+	style, err := styleOf(layer, options)
 	if err != nil {
 		return nil, err
 	}
@@ -88,8 +90,9 @@ func (s *Server) styled(regionID, id string, query url.Values) (styled, error) {
 	if err != nil {
 		return styled{}, err
 	}
-	style, err := s.style(layer, query)
-	return styled{listed{layer, region}, style, withParameter(styleOptions(query), "v", layer.Version)}, err
+	options := styleOptions(query)
+	style, err := styleOf(layer, options)
+	return styled{listed{layer, region}, style, withParameter(options, "v", layer.Version)}, err
 }
 
 // styledByPath finds the layer that a route's {region} and {layer} name.

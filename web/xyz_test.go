@@ -18,11 +18,12 @@ func TestTilesFollowTheirStyleOptions(t *testing.T) {
 	c := newMapClient(t, web.Options{}, writeValley(t))
 	const cover, hazard = "/tiles/valley/cover/12/2048/2048", "/tiles/valley/hazard-loss.plan/12/2048/2048"
 	for address, columns := range map[string]map[string]int{
-		cover + ".png":                  {"#117733": 128, "#cc3311": 128},
-		cover + "@2x.png":               {"#117733": 512, "#cc3311": 512},
-		cover + ".png?classes=town&_=1": {unpainted: 128, "#cc3311": 128},
-		hazard + ".png":                 {unpainted: 170, "#fecc5c": 10, "#fc6a2a": 10, "#b10026": 66},
-		hazard + ".png?cuts=50,25,10":   {unpainted: 20, "#fecc5c": 30, "#fc6a2a": 50, "#b10026": 156},
+		cover + ".png":                             {"#117733": 128, "#cc3311": 128},
+		cover + "@2x.png":                          {"#117733": 512, "#cc3311": 512},
+		cover + ".png?classes=town&_=1":            {unpainted: 128, "#cc3311": 128},
+		cover + ".png?classes=town&classes=forest": {"#117733": 128, "#cc3311": 128},
+		hazard + ".png":                            {unpainted: 170, "#fecc5c": 10, "#fc6a2a": 10, "#b10026": 66},
+		hazard + ".png?cuts=50,25,10":              {unpainted: 20, "#fecc5c": 30, "#fc6a2a": 50, "#b10026": 156},
 	} {
 		for colour := range columns {
 			columns[colour] *= 256
@@ -44,15 +45,17 @@ func TestABadRequestForATileGetsItsCause(t *testing.T) {
 		status int
 		cause  string
 	}{
-		"valley/cover/2/4/0.png":           {400, "from 0 to 3"},
-		"valley/cover/2/0/-1.png":          {400, "from 0 to 3"},
-		"valley/cover/2/0/0@3x.png":        {400, "0@3x"},
-		"valley/cover/25/0/0.png":          {400, "from 0 to 24"},
-		"valley/cover/{z}/{x}/{y}.png":     {400, "{z}"},
-		"valley/cover/0/0/0.png?ramp=jet":  {400, "viridis"},
-		"valley/cover.json?classes=desert": {400, "forest, town"},
-		"valley/nope/0/0/0.png":            {404, `"nope"`},
-		"hill/cover/legend.png":            {404, `"hill"`},
+		"valley/cover/2/4/0.png":                {400, "from 0 to 3"},
+		"valley/cover/2/0/-1.png":               {400, "from 0 to 3"},
+		"valley/cover/2/0/0@3x.png":             {400, "0@3x"},
+		"valley/cover/25/0/0.png":               {400, "from 0 to 24"},
+		"valley/cover/{z}/{x}/{y}.png":          {400, "{z}"},
+		"valley/cover/0/0/0.png?ramp=jet":       {400, "viridis"},
+		"valley/cover.json?classes=desert":      {400, "forest, town"},
+		"valley/cover.json?classes=forest;town": {400, "commas"},
+		"valley/cover/0/0/0.png?range=0,50%":    {400, "percent"},
+		"valley/nope/0/0/0.png":                 {404, `"nope"`},
+		"hill/cover/legend.png":                 {404, `"hill"`},
 	} {
 		answer := c.get("/tiles/" + address)
 		assert.Equal(t, want.status, answer.Code, address)
