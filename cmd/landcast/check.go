@@ -48,7 +48,7 @@ func printCheckup(out io.Writer, c *build.Checkup) {
 		printList(out, "Change audit", c.Audit.Findings)
 	}
 	printList(out, "Models", c.Models)
-	fmt.Fprintf(out, "\nA full build takes roughly %s on %d cores, and up to %.1f GB of memory.\n", c.Time, c.Cores, r.Memory()/1e9)
+	fmt.Fprintf(out, "\nA full build takes roughly %s on %d cores, and about %.1f GB of memory.\n", c.Time, c.Cores, r.Memory()/1e9)
 }
 
 func otherInputs(r *region.Region) (lines []string) {
