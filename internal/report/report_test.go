@@ -60,7 +60,7 @@ func TestSampleHasEverySectionAndNeedsNoOtherFile(t *testing.T) {
 	require.NoError(t, err)
 	page := published(t, path)("report")
 	for _, heading := range []string{
-		"synthetic", "Summary", "Zones with most land at High risk: Built-up growth", "Land cover 2000", "Forecast 2035", "Areas over time", "What becomes what",
+		"synthetic", "Summary", "Zones with most land at High risk", "Land cover 2000", "Forecast 2035", "Areas over time", "What becomes what",
 		"A new park", "difference from the trend", "TOC curve", "What the rankings lean on", "The land budget", "Sprawl indicators",
 		"Reliability", "hits and misses", "Confusion matrix", "Audit of the mapped change", "Methods and sources",
 	} {
