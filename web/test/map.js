@@ -105,6 +105,7 @@ test("the address holds the whole view", async (t) => {
   await page.getByRole("button", { name: "Zoom in" }).click();
   await page.locator(".ranking").getByRole("button", { name: HOSTILE }).click();
   await page.getByRole("button", { name: "Copy link" }).click();
+  await page.getByText("The link to this view is copied").waitFor();
   const link = await page.evaluate(() => navigator.clipboard.readText());
   await page.waitForURL((url) => url.href === link);
 

@@ -12,6 +12,7 @@ test("the addresses, the Leaflet snippet and the downloads work as they are give
   await page.getByRole("button", { name: "Use in QGIS" }).click();
   const copied = async (title) => {
     await page.getByLabel(`Copy ${title}`).click();
+    await page.locator(".snippet", { has: page.getByLabel(`Copy ${title}`) }).getByText("Copied").waitFor();
     return page.evaluate(() => navigator.clipboard.readText());
   };
   assert.match(await (await fetch(await copied("WMTS"))).text(), /sample:hazard-built-up-growth/);
@@ -89,10 +90,15 @@ test("the keyboard picks a place and draws an area", async (t) => {
   await page.getByRole("heading", { name: "Your area" }).waitFor();
 });
 
-test("the report is one click away", async (t) => {
+test("the report is one click away, leads with the same hazard, and fits a phone", async (t) => {
   const page = await open(t);
   const [report] = await Promise.all([page.waitForEvent("popup"), page.getByRole("link", { name: "Report" }).click()]);
   assert.ok((await report.locator("h1").textContent()).includes(HOSTILE));
+  assert.equal(await report.locator("#summary figcaption").textContent(), await page.locator("#card h2").textContent());
+  await report.waitForLoadState();
+  await report.setViewportSize(PHONE);
+  assert.equal(await report.evaluate(() => document.documentElement.scrollWidth), PHONE.width);
+  await assertAccessible(report);
 });
 
 test("hostile names stay text", async (t) => {

@@ -46,6 +46,8 @@ async function serve() {
     const onward = request({ host: "127.0.0.1", port, path: url.slice(PREFIX.length), method, headers }, (answer) => answer.pipe(outgoing.writeHead(answer.statusCode, answer.headers)));
     incoming.pipe(onward.on("error", () => outgoing.destroy()));
   });
+  // Closing an idle connection races with its reuse on a busy machine.
+  proxy.keepAliveTimeout = 0;
   await once(proxy.listen(0, "127.0.0.1"), "listening");
   site.url = `http://127.0.0.1:${proxy.address().port}${PREFIX}/`;
 }
