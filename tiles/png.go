@@ -59,7 +59,7 @@ var zeros = sync.OnceValue(func() map[int][]byte {
 	e, rows := encoders.Get().(*encoder), map[int][]byte{}
 	defer encoders.Put(e)
 	for _, size := range []int{maxSize / 2, maxSize} {
-		rows[size] = bytes.Clone(e.deflate(make([]byte, size*size/8), size, unfiltered))
+		rows[size] = bytes.Clone(e.deflate(make([]byte, size*size/8), size))
 	}
 	return rows
 })
@@ -74,28 +74,7 @@ func (l *Look) encode(pixels []uint8, size int) []byte {
 	}
 	e := encoders.Get().(*encoder)
 	defer encoders.Put(e)
-	filter := byte(unfiltered)
-	if l.Style.Legend.Type == styles.ByRamp {
-		filter = up
-		subtractAbove(pixels, len(pixels)/size)
-	}
-	return assemble(size, l.depth, l.chunks, e.deflate(pixels, size, filter))
-}
-
-// Two of PNG's filters. A ramp's rows differ little from those above, so up makes its tiles smaller and quicker to deflate.
-const (
-	unfiltered = 0
-	up         = 2
-)
-
-// subtractAbove applies the filter up in place, to eight bytes at a time.
-func subtractAbove(rows []uint8, width int) {
-	const signs = 0x8080808080808080 // these bits keep a borrow within its byte
-	for i := len(rows) - 8; i >= width; i -= 8 {
-		word := rows[i : i+8 : i+8]
-		below, above := binary.LittleEndian.Uint64(word), binary.LittleEndian.Uint64(rows[i-width:i-width+8])
-		binary.LittleEndian.PutUint64(word, ((below|signs)-above&^signs)^(signs&^(below^above)))
-	}
+	return assemble(size, l.depth, l.chunks, e.deflate(pixels, size))
 }
 
 // pair joins each two neighbours of so many bits into one byte, in place. It takes sixteen at a time.
@@ -115,10 +94,11 @@ func pair(pixels []uint8, bits int) []uint8 {
 }
 
 // deflate compresses an image's rows. The result lasts until the encoder's next use.
-func (e *encoder) deflate(packed []byte, height int, filter byte) []byte {
+func (e *encoder) deflate(packed []byte, height int) []byte {
+	const unfiltered = 0 // PNG's filters shrink smooth surfaces, but swell the speckled ones that models give
 	e.rows = e.rows[:0]
 	for row := range slices.Chunk(packed, len(packed)/height) {
-		e.rows = append(append(e.rows, filter), row...)
+		e.rows = append(append(e.rows, unfiltered), row...)
 	}
 	e.deflated.Reset()
 	e.deflater.Reset(&e.deflated)

@@ -6,8 +6,8 @@ import (
 	"net/http"
 )
 
-// connection sends a tile in one system call. net/http sends the first 4 KB of an answer on their own, and on a
-// cached tile a second call costs more than all of Landcast's work.
+// connection sends a tile in one system call. net/http sends the first 4 KB of an answer on their own, and the
+// second call adds about a twentieth to the cost of a cached tile.
 type connection struct {
 	net.Conn
 	// owed is the length of the body that is about to be written. A shorter write is sure to be followed by another.

@@ -104,7 +104,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		}
 	}
 	if isXYZ(r, nil) {
-		// mux would copy the request twice, which is a third of Landcast's work on a cached tile.
+		// mux would copy the request twice, and nearly every request is for a tile.
 		s.xyzRoute.ServeHTTP(w, r)
 		return
 	}
