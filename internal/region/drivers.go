@@ -10,7 +10,6 @@ import (
 	"github.com/landcast-maps/landcast/internal/raster"
 	"github.com/landcast-maps/landcast/internal/text"
 	"github.com/landcast-maps/landcast/models"
-	"github.com/landcast-maps/landcast/models/features"
 )
 
 // driverKinds says what each kind in a region file holds, and how it is resampled.
@@ -98,7 +97,7 @@ func (r *Region) readDriver(name string, source Source, kind string) ([]models.D
 	if err := r.noteAlignment("drivers."+name, bands[0], driverKinds[kind].values); err != nil || kind != "dem" {
 		return drivers, err
 	}
-	terrain, err := r.terrainOf(drivers[0])
+	terrain, err := r.terrainOf(name, planes[0])
 	return append(drivers, terrain...), err
 }
 
@@ -149,33 +148,3 @@ func (r *Region) spoolBands(source Source, bands []raster.Band, values raster.Va
 	return planes, err
 }
 
-// terrainOf derives slope and aspect from an elevation.
-func (r *Region) terrainOf(elevation models.Driver) (drivers []models.Driver, err error) {
-	grid, buffer := r.History.Grid, new([models.Side * models.Side]float32)
-	metres, cells := make([]float32, grid.Len()), make([]float32, grid.Len())
-	for _, w := range grid.Windows() {
-		if err := elevation.Read(w, buffer); err != nil {
-			return nil, err
-		}
-		for y := range w.Height {
-			copy(models.Row(metres, w, y), buffer[y*models.Side:])
-		}
-	}
-	for _, part := range []struct {
-		name string
-		kind models.DriverKind
-		of   func(features.Gradient) float32
-	}{
-		{" slope", models.Slope, features.Gradient.Degrees},
-		{" aspect east", models.Aspect, features.Gradient.DownhillEast},
-		{" aspect north", models.Aspect, features.Gradient.DownhillNorth},
-	} {
-		features.Terrain(grid, metres, func(cell int, g features.Gradient) { cells[cell] = part.of(g) })
-		plane, err := r.spool(cells)
-		if err != nil {
-			return nil, err
-		}
-		drivers = append(drivers, models.Driver{Name: elevation.Name + part.name, Kind: part.kind, Plane: plane})
-	}
-	return drivers, nil
-}

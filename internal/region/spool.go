@@ -71,6 +71,24 @@ func (s spooled) write(piece image.Rectangle, cells []float32, buffer *[models.S
 	return nil
 }
 
+// readRows returns the rows from first up to end.
+func (s spooled) readRows(first, end int) ([]float32, error) {
+	cells, buffer := make([]float32, (end-first)*s.grid.Width), new([models.Side * models.Side]float32)
+	for _, w := range s.grid.Windows() {
+		north, south := max(first, w.Y), min(end, w.Y+w.Height)
+		if north >= south {
+			continue
+		}
+		if err := s.Read(w, buffer); err != nil {
+			return nil, err
+		}
+		for y := north; y < south; y++ {
+			copy(cells[(y-first)*s.grid.Width+w.X:][:w.Width], buffer[(y-w.Y)*models.Side:])
+		}
+	}
+	return cells, nil
+}
+
 func (s spooled) Read(w models.Window, dst *[models.Side * models.Side]float32) error {
 	_, err := s.file.ReadAt(bytesOf(dst), s.start+int64(w.Index)*windowBytes)
 	return err
