@@ -27,7 +27,7 @@ type estimate struct {
 const (
 	maxSteps = 40
 	// tolerance is the gain in the objective, in nats, that is no longer worth a step.
-	tolerance = 0.1
+	tolerance = 0.5
 	// shortestStep is the part of a full step below which a fit has nowhere left to go.
 	shortestStep = 1.0 / 16
 )
