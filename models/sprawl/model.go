@@ -66,12 +66,11 @@ func (s *Study) posterior(kind Kind) (gp.Posterior, error) {
 			data.Rows[i].Time = 0
 		}
 	}
-	inducing := gp.KMeans(data.Places, inducingDepth)
-	length := 3 * max(gp.Spacing(inducing), s.grid.CellHeight)
+	length := 3 * max(gp.Spacing(s.inducing), s.grid.CellHeight)
 	years := float64(s.periods[len(s.periods)-1].to-s.periods[0].from) / float64(len(s.periods))
 	// Until the data say otherwise the field is soon forgotten: one period cannot tell a lasting cause from a passing one.
 	kernel := gp.Kernel{Variance: 0.1, LengthX: length, LengthY: length, LengthTime: 0.7 * years}
-	return gp.Fit(&data, inducing, floats.ScaleTo(make([]float64, len(data.Columns)), 1.0/oddsPerProbit, s.logistic.Beta), kernel)
+	return gp.Fit(&data, s.inducing, floats.ScaleTo(make([]float64, len(data.Columns)), 1.0/oddsPerProbit, s.logistic.Beta), kernel)
 }
 
 func (s *Study) demandMiss() float64 {

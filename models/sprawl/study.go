@@ -31,6 +31,7 @@ type Study struct {
 	periods    []*period
 	site, town Formula
 	data       gp.Data
+	inducing   []gp.Point
 	logistic   gp.Posterior
 }
 
@@ -76,16 +77,22 @@ func (s *Sampler) period(h models.History) (*period, error) {
 
 // addRows lays out the cells, with an intercept for each period, so that a boom or a lull is not put down to anything else.
 func (s *Study) addRows() {
-	var points []gp.Point
+	var points, grown []gp.Point
 	for t, p := range s.periods {
 		// Land is built on a patch at a time, so a patch is one piece of evidence, and a sample is never more than it is.
 		evidence := math.Pow(memory, float64(len(s.periods)-1-t)) * float64(min(p.patches, grownSample)) / float64(p.grown)
 		for i, cell := range p.Cells {
 			s.data.Rows = append(s.data.Rows, gp.Row{Time: t, Yes: p.built[i], Weight: evidence * float64(p.Weights[i])})
 			points = append(points, pointAt(s.grid, int(cell)%s.grid.Width, int(cell)/s.grid.Width))
+			if p.built[i] {
+				grown = append(grown, points[len(points)-1])
+			}
 		}
 		s.data.Times = append(s.data.Times, float64(p.from+p.to)/2)
 	}
+	// Where building is rare, nearly all the evidence about the field lies where there was some.
+	grown, _ = gp.Gather(grown, placeDepth)
+	s.inducing = gp.KMeans(grown, inducingDepth)
 	var places []int
 	s.data.Places, places = gp.Gather(points, placeDepth)
 	for range s.periods {
