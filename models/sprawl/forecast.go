@@ -114,9 +114,9 @@ func (f *forecast) outlook(year int, cells float64) Outlook {
 	doubt := shift - f.Kind.shiftFor(&f.open, cells*math.Exp(-f.demandSpread))
 	o := Outlook{Year: year, Chances: make([]uint16, grid.Len()), Uncertainty: make([]uint8, grid.Len())}
 	ledger := newLedger(f.history.Zones)
-	var field [models.SpanWidth]gp.Marginal
+	var buffer [models.SpanWidth]gp.Marginal
 	grid.EachSpan(func(first, end int, hectares float64) {
-		f.field.row(first%grid.Width, first/grid.Width, field[:end-first])
+		var field []gp.Marginal // most spans of a wild region never need it
 		for cell := first; cell < end; cell++ {
 			if buildable[f.start[cell]] == 0 {
 				o.Chances[cell], o.Uncertainty[cell] = NoChance, NoUncertainty
@@ -125,9 +125,14 @@ func (f *forecast) outlook(year int, cells float64) Outlook {
 			if f.levels[cell] == 0 {
 				continue
 			}
-			sofar, variance := float64(f.sofar[cell])*(1.0/certain), field[cell-first].Variance
+			sofar := float64(f.sofar[cell]) * (1.0 / certain)
 			chance, local := sofar+(1-sofar)*chances[f.levels[cell]], 0.0
 			if o.Chances[cell] = uint16(chance*score.Steps + 0.5); o.Chances[cell] > 0 {
+				if field == nil {
+					field = buffer[:end-first]
+					f.field.row(first%grid.Width, first/grid.Width, field)
+				}
+				variance := field[cell-first].Variance
 				o.Uncertainty[cell] = uint8(spreadOf(chance, variance+doubt*doubt)/UncertaintyStep + 0.5)
 				local = spreadOf(chance, variance)
 			}

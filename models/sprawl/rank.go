@@ -45,9 +45,9 @@ func (f *forecast) rank(g growth, from, to int) (err error) {
 // rater holds the buffers in which one window is rated.
 type rater struct {
 	reader
-	spots, open []models.Spot
-	site, town  [models.Side * models.Side]float32
-	ratings     [models.Side * models.Side]float64
+	spots, busy, open []models.Spot
+	site, town        [models.Side * models.Side]float32
+	ratings           [models.Side * models.Side]float64
 	// runs is indexed by spot.
 	runs [models.Side * models.Side]moments
 }
@@ -62,13 +62,6 @@ type setting struct {
 	siteView, townView *features.View
 }
 
-// Most of a wild region lies far from any town. A window there is first rated at every probeStride-th cell, and if
-// none has a chance above negligible, which is published as 0, those cells speak for their neighbours.
-const (
-	probeStride = 19
-	negligible  = 2e-5
-)
-
 // rateWindow returns the rating of each of r.spots.
 func (r *rater) rateWindow(f *forecast, g growth, w models.Window) ([]float64, error) {
 	s := setting{forecast: f, growth: g, window: w, siteView: f.scene.View(w)}
@@ -80,25 +73,13 @@ func (r *rater) rateWindow(f *forecast, g growth, w models.Window) ([]float64, e
 	if s.townView.Sees(g.builtInAny) {
 		return r.rate(s, r.spots)
 	}
-	var probes []models.Spot
-	for i := 0; i < len(r.spots); i += probeStride {
-		probes = append(probes, r.spots[i])
-	}
-	ratings, err := r.rate(s, probes)
-	if err != nil {
-		return nil, err
-	}
-	if f.Kind.chance(slices.Max(ratings)) > negligible {
-		return r.rate(s, r.spots)
-	}
-	ratings = ratings[:len(r.spots)]
-	for i := range slices.Backward(ratings) {
-		ratings[i] = ratings[i/probeStride]
-	}
-	return ratings, nil
+	return r.probe(s)
 }
 
 func (r *rater) rate(s setting, spots []models.Spot) ([]float64, error) {
+	if len(spots) == 0 {
+		return nil, nil
+	}
 	r.grid = s.history.Grid
 	if err := errors.Join(r.sum(r.site[:], s.Site, s.siteView, town{}, spots), r.readTown(s, spots)); err != nil {
 		return nil, err
