@@ -23,6 +23,7 @@ const (
 	farming
 	building
 	choice
+	hamlets
 )
 
 func (s *Island) key(of stream) uint32 { return models.Hash(int(of), s.seed) }

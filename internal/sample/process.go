@@ -21,7 +21,7 @@ type site struct {
 // The log-odds of each change over five years.
 
 func (s site) building() float64 {
-	return -4.5 + s.appeal + 3.8*math.Sqrt(s.built) - 30*s.road - 0.12*s.slope
+	return -5.5 + s.appeal + 5*math.Sqrt(s.built) - 20*s.road - 0.12*s.slope
 }
 func (s site) clearing() float64   { return -1.2 + 4*s.farmland - 34*s.road - 0.14*s.slope }
 func (s site) ploughing() float64  { return -1.7 - 25*s.road - 0.2*s.slope }
@@ -30,9 +30,9 @@ func (s site) regrowing() float64  { return -2.2 - 3*s.farmland + 6*min(s.road, 
 
 func happens(logOdds, draw float64) bool { return draw*(1+math.Exp(-logOdds)) < 1 }
 
-// settle puts the first towns and farms on the wild land.
+// settle puts the first towns, farms and hamlets on the wild land.
 func (s *Island) settle(wild []uint8) []uint8 {
-	s.Appeal = plane(s, func(_ int, p orb.Point) float32 { return float32(2 * math.Tanh(3*s.noise(appeal, p, 6, 1))) })
+	s.Appeal = plane(s, func(_ int, p orb.Point) float32 { return float32(2.5 * math.Tanh(4*s.noise(appeal, p, 4, 1))) })
 	return plane(s, func(cell int, p orb.Point) uint8 {
 		if wild[cell] != Forest {
 			return wild[cell]
@@ -43,6 +43,8 @@ func (s *Island) settle(wild []uint8) []uint8 {
 			return Town
 		case !happens(5-36*town-60*road-0.3*slope, s.draw(farming, parcel)):
 			return Forest
+		case happens(-2+10*s.noise(hamlets, p, 20, 2)-20*road-0.12*slope, s.draw(hamlets, cell)):
+			return Town
 		case happens(2.2-30*town-25*road-0.2*slope, s.draw(choice, parcel)):
 			return Cropland
 		}
@@ -69,7 +71,10 @@ func (s *Island) step(before []uint8, year int) []uint8 {
 		view.Shares(features.Subject{Is: models.Classes(Town)}, 5, spots, built)
 		for i, spot := range spots {
 			cell := w.Cell(spot)
-			at := site{s.span(s.roadMetres[cell]), float64(s.slope[cell]), float64(s.Appeal[cell]), float64(farmland[i]), float64(built[i])}
+			at := site{road: s.span(s.roadMetres[cell]), slope: float64(s.slope[cell]), farmland: float64(farmland[i]), built: float64(built[i])}
+			if year > years[0] { // or the first map would give the appeal away
+				at.appeal = float64(s.Appeal[cell])
+			}
 			after[cell] = s.next(before[cell], at, cell, stream(year))
 		}
 		return nil

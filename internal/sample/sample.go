@@ -1,7 +1,8 @@
 // Package sample generates a fictional island whose land changes by a known process, for the demo, tests and benchmarks.
 //
-// Forest is cleared near roads, on gentle slopes and beside farmland. Towns grow beside built land, near roads and,
-// above all, where a smooth field of appeal is high, which no driver reveals. The driver "noise" has no effect at all.
+// Forest is cleared near roads, on gentle slopes and beside farmland. Towns and hamlets grow beside built land, near roads
+// and, above all, where a smooth field of appeal is high, which no driver reveals and the first map does not show.
+// The driver "noise" has no effect at all.
 package sample
 
 import (

@@ -131,17 +131,28 @@ func checkScenarios(t *testing.T, model *sprawl.Model, h models.History, trend s
 }
 
 func TestTheProcessFindsAHiddenCause(t *testing.T) {
-	isle := sample.Generate(512, 1)
-	past, truth := isle.History.Until(2020).HoldOut()
-	process := fit(t, past, sprawl.SpaceTime)
-	loss := func(m *sprawl.Model) float64 {
-		tally, _ := forecast(t, m, past, models.Scenario{}, truth.Year)[0].Tally(past, truth)
-		return tally.Scores().LogLoss
+	isle := sample.Generate(sample.DefaultSize, 1)
+	var sampler sprawl.Sampler
+	var process *sprawl.Model
+	losses := map[sprawl.Kind][]float64{}
+	for _, m := range isle.History.Maps[2:] {
+		past, truth := isle.History.Until(m.Year).HoldOut()
+		study, err := sampler.Study(past)
+		require.NoError(t, err)
+		for _, kind := range []sprawl.Kind{sprawl.Logistic, sprawl.SpaceTime} {
+			process, err = study.Fit(kind)
+			require.NoError(t, err)
+			tally, _ := forecast(t, process, past, models.Scenario{}, truth.Year)[0].Tally(past, truth)
+			losses[kind] = append(losses[kind], tally.Scores().LogLoss)
+		}
 	}
-	assert.Less(t, loss(process), loss(fit(t, past, sprawl.Logistic)))
+	for fold, loss := range losses[sprawl.SpaceTime] {
+		assert.Less(t, loss, losses[sprawl.Logistic][fold])
+	}
+	assert.Less(t, stat.Mean(losses[sprawl.SpaceTime], nil), 0.97*stat.Mean(losses[sprawl.Logistic], nil))
 
 	// Where the town grows next, the field should follow the appeal that no driver reveals.
-	// It cannot do so fully, since recent growth gives part of the appeal away.
+	past, truth := isle.History.HoldOut()
 	var places []gp.Point
 	var appeal, field []float64
 	past.Grid.EachDifference(past.Newest().Cells, truth.Cells, func(cell int, _ float64) {
@@ -155,7 +166,31 @@ func TestTheProcessFindsAHiddenCause(t *testing.T) {
 	for _, m := range marginals {
 		field = append(field, m.Mean)
 	}
-	assert.Greater(t, stat.Correlation(field, appeal, nil), 0.4)
+	assert.Greater(t, stat.Correlation(field, appeal, nil), 0.6)
+}
+
+func TestANarrowRoadFarFromTownGetsItsChanceAndNoMore(t *testing.T) {
+	const width, height, road = 1024, 64, 900
+	h := models.History{Grid: models.SquareGrid(width, height, 30), Legend: island().Legend}
+	for rows, year := range []int{2000, 2010} {
+		cells := slices.Repeat([]uint8{sample.Pasture}, width*height)
+		copy(cells, slices.Repeat([]uint8{sample.Town}, 10+20*rows))
+		h.Maps = append(h.Maps, models.Map{Year: year, Cells: cells, Context: cells})
+	}
+	onRoad := make(models.Values, width*height)
+	for y := range height {
+		onRoad[y*width+road] = 1
+	}
+	h.Drivers = []models.Driver{{Name: "road", Kind: models.Quantity, Plane: onRoad}}
+	model := &sprawl.Model{Kind: sprawl.Logistic, Intercept: -15, Years: 10, PatchCells: 1, Site: sprawl.Formula{
+		Factors: []sprawl.Factor{{Input: sprawl.Input{Measure: sprawl.DriverValue, Driver: "road"}, High: 1, Spread: 1}},
+		Terms:   []sprawl.Term{{Of: []int{0}, Weight: 14}},
+	}}
+	o := forecast(t, model, h, models.Scenario{}, 2020)[0]
+	assert.Zero(t, expectedCells(o, func(cell int) bool { return onRoad[cell] == 0 }))
+	for y := range height {
+		assert.InDelta(t, 20.0/height, float64(o.Chances[y*width+road])/score.Steps, 0.01)
+	}
 }
 
 func driversOf(m *sprawl.Model) (names []string) {
