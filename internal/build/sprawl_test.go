@@ -25,7 +25,7 @@ func buildSprawl(t *testing.T, path string) *build.Result {
 }
 
 func TestSprawlOfTheIsland(t *testing.T) {
-	result := buildSprawl(t, writeIsland(t, 160))
+	result := buildSprawl(t, writeIsland(t, 224))
 	m, assets := result.Metrics.Sprawl, result.Item.Assets
 	for _, id := range []string{
 		"sprawl-2035", "sprawl-2035-uncertainty", "sprawl-2035.new-road", "sprawl-2035-uncertainty.conservation", "sprawl-2035-difference.conservation",
