@@ -30,6 +30,8 @@ function edit(name, change) {
 function buildIsland() {
   execFileSync(LANDCAST, ["demo", "--generate-only", "--size", "320", "--folder", site.folder], { stdio: "pipe" });
   edit("region.toml", (text) => text.replace(/(title|attribution) = "(Sample Island|Synthetic data|Pasture|A road)[^"]*"/g, (_, key) => `${key} = '${HOSTILE}'`));
+  // With only cropland counting as tree loss, built-up growth is the main hazard by far.
+  edit("region.toml", (text) => text.replace('role = "grass", ', ""));
   edit("districts.geojson", (text) => text.replace('"Harbourside"', () => JSON.stringify(HOSTILE)));
   execFileSync(LANDCAST, ["build", "region.toml", "--out", "out"], { cwd: site.folder, stdio: "pipe" });
 }
