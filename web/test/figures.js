@@ -107,7 +107,8 @@ test("a click tells a place's history, forecast, risk and reason", async (t) => 
   const readings = await api(`/point?lon=${lon}&lat=${lat}`);
   assert.match(await page.locator(".risk").first().innerText(), new RegExp(`High[^]*Main reason: ${readings["reason-built-up-growth"].label}`));
   const years = await page.locator(".years").first().locator("tbody tr").allInnerTexts();
-  assert.match(years[0], new RegExp(`^2000(–20..)?\\s+${readings["cover-2000"].label}`));
+  assert.match(years[0], /^2000(–20..)?\s/);
+  assert.equal(years[0].split("\t")[1], readings["cover-2000"].label);
   assert.match(years.at(-3), /2025\s/);
   assert.ok(years.at(-1).includes(readings["forecast-2035"].label));
   assertNear(parseFloat(years.at(-1).split("\t").at(-1)), readings["forecast-2035-uncertainty"].value, 0.006);

@@ -75,7 +75,7 @@ test("it fits a phone", async (t) => {
 test("the keyboard picks a place and draws an area", async (t) => {
   const page = await open(t);
   await page.getByRole("radio", { checked: true }).press("ArrowDown");
-  await page.locator("#card").getByRole("heading", { name: "Tree loss risk" }).waitFor();
+  await page.locator("#card").getByRole("heading", { name: "Any change risk" }).waitFor();
   await page.locator("#map").press("Enter");
   await page.getByText("History and forecast").waitFor();
   await page.getByRole("tab", { name: "Place" }).press("ArrowLeft");
