@@ -56,7 +56,7 @@ const threeMaps = `
 	zones = { path = "zones.geojson", field = "name" }`
 
 func TestSampleHasEverySectionAndNeedsNoOtherFile(t *testing.T) {
-	path, err := sample.Generate(224, 1).Write(t.TempDir())
+	path, err := sample.Generate(160, 1).Write(t.TempDir())
 	require.NoError(t, err)
 	page := published(t, path)("report")
 	for _, heading := range []string{
