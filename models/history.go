@@ -42,6 +42,9 @@ type Plane interface {
 	Read(w Window, dst *[Side * Side]float32) error
 }
 
+// Shelf keeps numbers out of memory, and returns the function that fetches them. Any goroutine may call either.
+type Shelf func(values []uint16) (fetch func() ([]uint16, error), err error)
+
 // DriverKind says what a driver's numbers mean.
 type DriverKind string
 
@@ -76,6 +79,8 @@ type History struct {
 	Fill    GapFill
 	// BuiltReverts allows built land to become anything else.
 	BuiltReverts bool
+	// Shelf is where a model may put what it will need again. Without one, that stays in memory.
+	Shelf Shelf
 }
 
 // Newest returns the map at the origin.

@@ -147,4 +147,3 @@ func (r *Region) spoolBands(source Source, bands []raster.Band, values raster.Va
 	}
 	return planes, err
 }
-

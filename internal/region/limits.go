@@ -22,8 +22,8 @@ const (
 const (
 	// A build takes baseBytes, and for each cell workBytes and mapBytes for each map: its one, and the collector's slack.
 	baseBytes = 500e6
-	workBytes = 10
-	mapBytes  = 2
+	workBytes = 11
+	mapBytes  = 1.25
 )
 
 // machineMemory returns the bytes that this process may use: its container's, or else the machine's.
@@ -40,7 +40,7 @@ func (r *Region) Memory() float64 {
 		const compositeBytes = 12
 		planes += compositeBytes + len(years)
 	}
-	return baseBytes + r.cells()*float64(workBytes+mapBytes*planes)
+	return baseBytes + r.cells()*(workBytes+mapBytes*float64(planes))
 }
 
 func (r *Region) cells() float64 { return float64(r.Raster.Width) * float64(r.Raster.Height) }

@@ -37,6 +37,7 @@ func (s *Spec) Load() (*Region, error) {
 	if err := r.chooseGrid(); err != nil {
 		return nil, Also(err, s.openFiles())
 	}
+	r.History.Shelf = r.newShelf()
 	var drivers []models.Driver
 	var driversErr error
 	var loading sync.WaitGroup
@@ -49,7 +50,10 @@ func (s *Spec) Load() (*Region, error) {
 	loading.Wait()
 	if r.History.Drivers = append(drivers, r.History.Drivers...); len(r.History.Maps) > 0 {
 		_, hazardsErr := r.HazardGroups()
-		err = errors.Join(err, hazardsErr, r.loadScenarios())
+		// A scenario may replace a driver, so it cannot be judged while one is broken.
+		if err = errors.Join(err, hazardsErr); driversErr == nil {
+			err = errors.Join(err, r.loadScenarios())
+		}
 	}
 	if err = gather(err, driversErr); err != nil {
 		return nil, errors.Join(err, r.Close())
@@ -58,7 +62,7 @@ func (s *Spec) Load() (*Region, error) {
 	return r, nil
 }
 
-// Close frees the scratch files that hold the drivers.
+// Close frees the scratch files that hold the drivers and the history's shelf.
 func (r *Region) Close() (err error) {
 	for _, file := range r.scratch {
 		err = errors.Join(err, file.Close())

@@ -1,10 +1,8 @@
 package region
 
 import (
-	"fmt"
 	"image"
 	"os"
-	"unsafe"
 
 	"github.com/landcast-maps/landcast/models"
 )
@@ -24,15 +22,8 @@ type spooled struct {
 
 // newPlanes returns planes of zeros on the region's grid.
 func (r *Region) newPlanes(count int) ([]spooled, error) {
-	file, err := os.CreateTemp("", "landcast-driver-")
+	file, err := r.scratchFile()
 	if err != nil {
-		return nil, err
-	}
-	r.mu.Lock()
-	r.scratch = append(r.scratch, file)
-	r.mu.Unlock()
-	// With no name, the file goes when the process does, however that ends.
-	if err := os.Remove(file.Name()); err != nil {
 		return nil, err
 	}
 	planes, size := make([]spooled, count), int64(len(r.History.Grid.Windows()))*windowBytes
@@ -64,8 +55,8 @@ func (s spooled) write(piece image.Rectangle, cells []float32, buffer *[models.S
 		}
 		window, _ := s.grid.Locate(piece.Min.Y*s.grid.Width + piece.Min.X + x)
 		at := s.start + int64(window)*windowBytes + int64(piece.Min.Y%models.Side)*rowBytes
-		if _, err := s.file.WriteAt(bytesOf(buffer)[:piece.Dy()*rowBytes], at); err != nil {
-			return fmt.Errorf("no room for scratch files; set TMPDIR to a larger disk: %w", err)
+		if _, err := s.file.WriteAt(bytesOf(buffer[:])[:piece.Dy()*rowBytes], at); err != nil {
+			return noRoom(err)
 		}
 	}
 	return nil
@@ -90,10 +81,6 @@ func (s spooled) readRows(first, end int) ([]float32, error) {
 }
 
 func (s spooled) Read(w models.Window, dst *[models.Side * models.Side]float32) error {
-	_, err := s.file.ReadAt(bytesOf(dst), s.start+int64(w.Index)*windowBytes)
+	_, err := s.file.ReadAt(bytesOf(dst[:]), s.start+int64(w.Index)*windowBytes)
 	return err
-}
-
-func bytesOf(cells *[models.Side * models.Side]float32) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(cells)), windowBytes)
 }

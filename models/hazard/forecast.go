@@ -56,7 +56,7 @@ func (s *simulation) scorer(step allocate.Step) allocate.Scorer {
 	if s.now = o; s.previous != nil || len(s.scenario.Drivers) > 0 {
 		s.now = o.of(scene, s.Local)
 	}
-	s.previous, s.scored = scene.Now, make([]bool, len(o.remembered))
+	s.previous, s.scored = scene.Now, make([]bool, len(o.recall))
 	s.doubt.lookAhead((step.To-float64(o.history.Origin()))/float64(o.model.span()), len(o.model.Legend))
 
 	var bars *localBars

@@ -198,7 +198,9 @@ func TestResultsAreTheSameOnAnyNumberOfCoresAndAfterSaving(t *testing.T) {
 			require.NoError(t, read.Check())
 			outlook, err = read.Outlook(h)
 			require.NoError(t, err)
-			outlook.room.Store(0)
+			outlook.history.Shelf = func(values []uint16) (func() ([]uint16, error), error) {
+				return func() ([]uint16, error) { return values, nil }, nil
+			}
 		}
 		scales, err := outlook.Scales([]Group{treeLoss})
 		require.NoError(t, err)

@@ -3,7 +3,6 @@ package hazard
 import (
 	"math"
 	"slices"
-	"sync/atomic"
 
 	"github.com/landcast-maps/landcast/models"
 	"github.com/landcast-maps/landcast/models/boost"
@@ -11,16 +10,16 @@ import (
 )
 
 // Outlook is a model applied to the land at one date. It predicts each window when first asked,
-// and remembers as many as fit its share of memory.
+// and remembers it, since ranks, tests and every scenario ask again.
 type Outlook struct {
 	model     *Model
 	predictor *boost.Predictor
 	history   models.History
 	scene     *features.Scene
 	// start is the map that change is counted from. A cell that the scene shows otherwise has changed, and is not scored.
-	start      []uint8
-	remembered [][]part
-	room       atomic.Int64
+	start []uint8
+	// recall has a function for each window that was predicted. It is nil if the outlook is used only once.
+	recall []func() ([]part, error)
 }
 
 // Outlook applies the model to the origin of a history, whose inputs must match those that it was fitted to.
@@ -45,18 +44,25 @@ func (m *Model) Outlook(h models.History) (*Outlook, error) {
 // of returns the outlook for the same land in another state.
 func (o *Outlook) of(scene *features.Scene, remember bool) *Outlook {
 	other := &Outlook{model: o.model, predictor: o.predictor, history: o.history, scene: scene, start: o.start}
-	other.remembered = make([][]part, len(scene.Grid.Windows()))
 	if remember {
-		other.room.Store(60<<20 + 3*int64(scene.Grid.Len()))
+		other.recall = make([]func() ([]part, error), len(scene.Grid.Windows()))
 	}
 	return other
 }
 
 // window returns the chances of a window's cells. No two goroutines may ask for one window at once.
 func (o *Outlook) window(w models.Window) ([]part, error) {
-	if parts := o.remembered[w.Index]; parts != nil {
-		return parts, nil
+	if o.recall != nil && o.recall[w.Index] != nil {
+		return o.recall[w.Index]()
 	}
+	parts, err := o.predictWindow(w)
+	if err == nil && o.recall != nil {
+		o.recall[w.Index], err = shelve(o.history.Shelf, parts)
+	}
+	return parts, err
+}
+
+func (o *Outlook) predictWindow(w models.Window) ([]part, error) {
 	view := o.scene.View(w)
 	defer view.Close()
 	coarse, err := o.predict(view, o.quietBlocks(w, view), true)
@@ -80,14 +86,7 @@ func (o *Outlook) window(w models.Window) ([]part, error) {
 		}
 	}
 	fine, err := o.predict(view, sites, false)
-	parts, bytes := slices.Concat(coarse, fine), 0
-	for _, p := range parts {
-		bytes += 2 * cap(p.sites) * (1 + len(p.grades))
-	}
-	if err == nil && o.room.Add(-int64(bytes)) >= 0 {
-		o.remembered[w.Index] = parts
-	}
-	return parts, err
+	return slices.Concat(coarse, fine), err
 }
 
 // predict scores the sites of each class.
