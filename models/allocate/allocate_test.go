@@ -132,6 +132,19 @@ func TestRankListsTheBestFirst(t *testing.T) {
 	assert.Equal(t, []int32{857, 514, 171}, ranked[1][2]) // 7 times these leave 1199, 1198 and 1197
 }
 
+func TestTakenCellsDoNotCrowdOutFreeOnes(t *testing.T) {
+	land := plain(4, 1)
+	land.Cover[3] = 2
+	ranked, err := land.Rank(nil, models.Table[int]{{0, 0, 0}, {0, 0, 1}, {0, 0, 0}}, func(_ models.Window, offers *allocate.Offers) error {
+		for cell := range 4 {
+			offers.Offer(cell, 2, float32(cell))
+		}
+		return nil
+	})
+	require.NoError(t, err)
+	assert.Equal(t, []int32{2}, ranked[1][2])
+}
+
 // In this chain half of class 1 becomes 2 in a decade, and half of 2 becomes 3. So 2 swells, and both then vanish.
 func simulateChain(t *testing.T, scenario models.Scenario, years ...int) (maps [][]uint8) {
 	land := plain(32, 32)

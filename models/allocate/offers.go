@@ -95,7 +95,8 @@ func (o *Offers) Defer() bool {
 	return o.market.mayDefer
 }
 
-// Offer scores a free cell for one of its Targets. The score must not be negative.
+// Offer scores a cell for one of its Targets. The score must not be negative.
+// A cell that is no longer free is passed over, or it would crowd the free ones out of every later round.
 func (o *Offers) Offer(cell, to int, score float32) {
 	land := o.market.land
 	if o.market.weighted {
@@ -106,7 +107,7 @@ func (o *Offers) Offer(cell, to int, score float32) {
 		score *= weight
 	}
 	list := &o.lists[land.Origin[cell]][to]
-	if k := keyOf(cell, to, score); k >= list.floor {
+	if k := keyOf(cell, to, score); k >= list.floor && land.Free(cell) {
 		list.keys = append(list.keys, k)
 	}
 }
