@@ -88,6 +88,10 @@ func (j *job) forecastAsset(name string, scenario models.Scenario, year int) cat
 	return asset
 }
 
+// deadHeat is the ratio within which two figures of merit count as equal, as another seed moves one by about that much.
+// The trees take a tie, since their final fit has one more map to learn history from than their backtest had.
+const deadHeat = 1.02
+
 // chooseForecast lists the better model's layers a second time, as the forecast to use.
 func (j *job) chooseForecast() error {
 	fitted := func(model string) bool {
@@ -98,7 +102,7 @@ func (j *job) chooseForecast() error {
 	switch b := j.metrics.Backtest; {
 	case !j.canForecast() || !fitted(metrics.Markov) && !fitted(metrics.Boosted):
 		return nil
-	case !fitted(metrics.Boosted), b != nil && b.Models[metrics.Markov].FigureOfMerit > b.Models[metrics.Boosted].FigureOfMerit:
+	case !fitted(metrics.Boosted), b != nil && b.Models[metrics.Markov].FigureOfMerit > deadHeat*b.Models[metrics.Boosted].FigureOfMerit:
 		chosen = metrics.Markov
 	}
 	j.metrics.Chosen = chosen
