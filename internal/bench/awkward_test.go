@@ -70,7 +70,8 @@ func (s island) manyClasses(b *testing.B) string {
 		classes += fmt.Sprintf("c%d = { codes = [%[1]d], role = %q }\n", code, role)
 	}
 	oldClasses := regexp.MustCompile(`(?s)\[classes].*?\n\n`).Find(text)
-	return variant(b, s.folder, string(oldClasses), classes, `"cover-`, `"split-cover-`, `from = "forest", to = "pasture"`, `from = "c1", to = "c7"`)
+	return variant(b, s.folder, "[maps]", "ignore = [0]\n[maps]", string(oldClasses), classes,
+		`"cover-`, `"split-cover-`, `from = "forest", to = "pasture"`, `from = "c1", to = "c7"`)
 }
 
 // point places a position that is given as shares of the island's width and height.

@@ -5,11 +5,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strconv"
 	"strings"
-	"syscall"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 )
@@ -42,11 +41,23 @@ func generate(folder string, size int) []string {
 	return []string{"demo", "--generate-only", "--seed", seed, "--size", fmt.Sprint(size), "--folder", folder}
 }
 
-func landcast(b *testing.B, args ...string) *os.ProcessState {
+// landcast runs a command to its end, and returns its CPU seconds and peak megabytes.
+func landcast(b *testing.B, args ...string) (cpu, peak float64) {
+	var output strings.Builder
 	command := exec.CommandContext(b.Context(), binary(b), args...)
-	output, err := command.CombinedOutput()
-	require.NoError(b, err, string(output))
-	return command.ProcessState
+	command.Stdout, command.Stderr = &output, &output
+	require.NoError(b, command.Start())
+	ended := make(chan error)
+	go func() { ended <- command.Wait() }()
+	for {
+		select {
+		case err := <-ended:
+			require.NoError(b, err, output.String())
+			return (command.ProcessState.UserTime() + command.ProcessState.SystemTime()).Seconds(), peak
+		case <-time.After(20 * time.Millisecond):
+			peak = max(peak, peakMB(command.Process))
+		}
+	}
 }
 
 // timeCommand reports the seconds and peak memory of one run of the command that prepare returns.
@@ -54,20 +65,20 @@ func timeCommand(b *testing.B, name string, prepare func(b *testing.B) []string)
 	b.Run(name, func(b *testing.B) {
 		args := prepare(b)
 		b.ResetTimer()
-		state := landcast(b, args...)
+		cpu, peak := landcast(b, args...)
 		b.ReportMetric(0, "ns/op")
 		b.ReportMetric(b.Elapsed().Seconds(), "s")
-		b.ReportMetric((state.UserTime() + state.SystemTime()).Seconds(), "cpu-s")
-		reportMemory(b, state)
+		b.ReportMetric(cpu, "cpu-s")
+		b.ReportMetric(peak, "peak-MB")
 	})
 }
 
-func reportMemory(b *testing.B, state *os.ProcessState) {
-	peak := float64(state.SysUsage().(*syscall.Rusage).Maxrss) / 1024
-	if runtime.GOOS == "darwin" {
-		peak /= 1024
-	}
-	b.ReportMetric(peak, "peak-MB")
+// peakMB asks Linux for a running process's peak memory. Its rusage would count this process's too.
+func peakMB(process *os.Process) (megabytes float64) {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", process.Pid)) // gone once the process ends
+	_, rest, _ := strings.Cut(string(status), "VmHWM:")
+	_, _ = fmt.Sscan(rest, &megabytes)
+	return megabytes / 1024
 }
 
 // variant writes a copy of the island's region file, with each old text replaced by the new one after it.

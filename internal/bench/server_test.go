@@ -24,18 +24,19 @@ import (
 	"github.com/landcast-maps/landcast/internal/raster/rastertest"
 )
 
-// serve starts a server, and returns its address and a function that stops it.
-func serve(b *testing.B, args ...string) (base string, stop func() *os.ProcessState) {
+// serve starts a server, and returns its address and a function that stops it and returns its peak megabytes.
+func serve(b *testing.B, args ...string) (base string, stop func() float64) {
 	command := exec.CommandContext(b.Context(), binary(b), append([]string{"serve", "--addr", "127.0.0.1:0"}, args...)...)
 	output, err := command.StdoutPipe()
 	require.NoError(b, err)
 	require.NoError(b, command.Start())
 	line, err := bufio.NewReader(output).ReadString('\n')
 	require.NoError(b, err)
-	return regexp.MustCompile(`http://[\d.:]+`).FindString(line), func() *os.ProcessState {
+	return regexp.MustCompile(`http://[\d.:]+`).FindString(line), func() float64 {
+		peak := peakMB(command.Process)
 		require.NoError(b, command.Process.Signal(os.Interrupt))
 		require.NoError(b, command.Wait())
-		return command.ProcessState
+		return peak
 	}
 }
 
@@ -149,6 +150,6 @@ func BenchmarkManyRegions(b *testing.B) {
 		}
 	}
 	ask(b, base+"/wmts/1.0.0/WMTSCapabilities.xml", nil)
-	reportMemory(b, stop())
+	b.ReportMetric(stop(), "peak-MB")
 	b.ReportMetric(0, "ns/op")
 }
