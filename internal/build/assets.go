@@ -1,12 +1,10 @@
 package build
 
 import (
-	"cmp"
 	"encoding/json"
 	"image/color"
 	"math"
 	"os"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -48,13 +46,6 @@ func writeLayer[T uint8 | uint16](j *job, id string, asset catalog.Asset, cells 
 		}
 		return raster.WriteCOG(j.draft.Path(id+".tif"), j.region.Raster, cells, encoding)
 	})
-}
-
-// flush waits for the layers that are being saved, and gives their memory back: GDAL cannot use what Go has merely freed.
-func (j *job) flush() error {
-	err := j.writers.Wait()
-	debug.FreeOSMemory()
-	return cmp.Or(err, j.ctx.Err())
 }
 
 // writeFile publishes an asset that is not a layer.

@@ -147,6 +147,7 @@ func Run(ctx context.Context, path string, options Options) (result *Result, err
 		if err := stage.run(); err != nil {
 			return nil, err
 		}
+		// GDAL cannot use what Go has freed unless the system gets it back.
 		debug.FreeOSMemory()
 	}
 	return &Result{j.draft.Folder, j.item, j.metrics, false}, nil

@@ -69,10 +69,6 @@ func (j *job) forecastSprawl(model *sprawl.Model, survey *sprawl.Survey) error {
 		before := j.history.Start()
 		err := model.Forecast(j.history, j.trend, j.spec.Forecast, scenario, func(o sprawl.Outlook) error {
 			j.writeOutlook(scenario, o)
-			// This stage holds the most planes, so these are saved before more are made.
-			if err := j.flush(); err != nil {
-				return err
-			}
 			cells, err := picture.Next(o)
 			if err != nil {
 				return err
@@ -81,7 +77,7 @@ func (j *job) forecastSprawl(model *sprawl.Model, survey *sprawl.Survey) error {
 			j.describeForecast(survey, scenario, before, after)
 			compare(scenario, o.Year, cells)
 			before = after
-			return j.flush()
+			return j.ctx.Err()
 		})
 		if err != nil {
 			return err
