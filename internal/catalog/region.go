@@ -58,14 +58,14 @@ func OpenRegion(manifest string) (*Region, error) {
 		return nil, err
 	}
 	region := &Region{Item: item, layers: map[string]cells{}, open: from.open}
-	rasters := map[string]func() (*raster.Pyramid, error){}
+	files, rasters := &raster.Layers{}, map[string]func() (*raster.Pyramid, error){}
 	for id, asset := range item.Assets {
 		if !filepath.IsLocal(asset.Href) {
 			return nil, fmt.Errorf("%s: the asset %s lies outside the region's folder", remote.Redact(manifest), id)
 		}
 		if asset.Kind != "" {
 			if rasters[asset.Href] == nil {
-				rasters[asset.Href] = openLater(from.locate(asset.Href))
+				rasters[asset.Href] = openLater(files, from.locate(asset.Href))
 			}
 			region.layers[id] = cells{version, rasters[asset.Href]}
 		}
@@ -74,7 +74,7 @@ func OpenRegion(manifest string) (*Region, error) {
 }
 
 // openLater shares one opening among the many tiles that a map asks for at once, and keeps it only if it succeeds.
-func openLater(path string) func() (*raster.Pyramid, error) {
+func openLater(files *raster.Layers, path string) func() (*raster.Pyramid, error) {
 	var opened atomic.Pointer[raster.Pyramid]
 	var opening singleflight.Group
 	return func() (*raster.Pyramid, error) {
@@ -82,7 +82,7 @@ func openLater(path string) func() (*raster.Pyramid, error) {
 			return pyramid, nil
 		}
 		_, err, _ := opening.Do("", func() (any, error) {
-			pyramid, err := raster.OpenPyramid(path)
+			pyramid, err := files.Open(path)
 			opened.CompareAndSwap(nil, pyramid)
 			return pyramid, err
 		})

@@ -47,11 +47,14 @@ func Bands(path string) ([]Band, error) {
 		return nil, err
 	}
 	defer release(dataset)
-	return describeBands(path, dataset)
+	return describeBands(path, dataset, gridOf)
 }
 
-func describeBands(path string, dataset *godal.Dataset) ([]Band, error) {
-	grid, err := gridOf(dataset)
+// gridReader says where a dataset lies.
+type gridReader func(*godal.Dataset) (Grid, error)
+
+func describeBands(path string, dataset *godal.Dataset, readGrid gridReader) ([]Band, error) {
+	grid, err := readGrid(dataset)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", remote.Redact(path), err)
 	}

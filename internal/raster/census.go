@@ -47,7 +47,7 @@ func Survey(path string) (*Pyramid, Census, error) {
 	share := float64(p.levels[level].X*p.levels[level].Y) / float64(p.levels[0].X*p.levels[0].Y)
 	if err == nil && !full.sampledBy(sample, share) {
 		p.Close()
-		p, err = openPyramid(path, withoutOverviews)
+		p, err = openPyramid(path, withoutOverviews, gridOf)
 	}
 	return p, full, err
 }

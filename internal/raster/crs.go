@@ -3,7 +3,6 @@ package raster
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"strconv"
 
 	"github.com/airbusgeo/godal"
@@ -75,33 +74,4 @@ func withSystems(first, second string, use func(a, b *godal.SpatialRef) error) e
 	}
 	defer b.Close()
 	return use(a, b)
-}
-
-func newTransform(from, to string) (transform *godal.Transform, err error) {
-	err = withSystems(from, to, func(a, b *godal.SpatialRef) error {
-		transform, err = godal.NewTransform(a, b, quiet)
-		return err
-	})
-	return transform, err
-}
-
-// Reproject moves points from one CRS to another, in place. A point with no image becomes NaN.
-func Reproject(from, to string, x, y []float64) error {
-	transform, err := newTransform(from, to)
-	if err != nil {
-		return err
-	}
-	defer transform.Close()
-	project(transform, x, y)
-	return nil
-}
-
-func project(transform *godal.Transform, x, y []float64) {
-	ok := make([]bool, len(x))
-	_ = transform.TransformEx(x, y, nil, ok) // its error only says that ok holds a false
-	for i := range ok {
-		if !ok[i] || math.IsInf(x[i]+y[i], 0) {
-			x[i], y[i] = math.NaN(), math.NaN()
-		}
-	}
 }

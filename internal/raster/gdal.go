@@ -40,7 +40,7 @@ var quiet = godal.ErrLogger(func(category godal.ErrorCategory, _ int, message st
 	return errors.New(message)
 })
 
-func open(path string, kind godal.OpenOption, drivers []string) (*godal.Dataset, error) {
+func open(path string, option godal.OpenOption, drivers []string) (*godal.Dataset, error) {
 	if err := register(); err != nil {
 		return nil, err
 	}
@@ -48,7 +48,7 @@ func open(path string, kind godal.OpenOption, drivers []string) (*godal.Dataset,
 	if err != nil {
 		return nil, err
 	}
-	dataset, err := godal.Open(name, kind, godal.Drivers(drivers...), godal.SiblingFiles(), quiet)
+	dataset, err := godal.Open(name, godal.Drivers(drivers...), godal.SiblingFiles(), option, quiet)
 	if err != nil && strings.Contains(err.Error(), "not recognized") {
 		err = errors.New("it is damaged, or is not a GeoTIFF, Erdas, Idrisi or ASCII grid, shapefile, GeoPackage, GeoJSON or KML. A PNG or JPEG is only a picture of a map")
 	}

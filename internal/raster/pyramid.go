@@ -6,7 +6,6 @@ import (
 	"image"
 	"math"
 	"slices"
-	"sync"
 
 	"github.com/airbusgeo/godal"
 	"github.com/paulmach/orb"
@@ -24,45 +23,35 @@ type Pyramid struct {
 	levels     []image.Point
 	overviews  int
 	datasets   pool[*godal.Dataset]
-	transforms *pool[*godal.Transform]
-}
-
-// transformPools holds a pool for each CRS. The layers of a region share one, since a transform takes milliseconds to make.
-var transformPools sync.Map
-
-func transformsTo(wkt string) *pool[*godal.Transform] {
-	shared, _ := transformPools.LoadOrStore(wkt, &pool[*godal.Transform]{
-		open: func() (*godal.Transform, error) { return newTransform(LonLat, wkt) }, close: (*godal.Transform).Close,
-	})
-	return shared.(*pool[*godal.Transform])
+	fromLonLat *transforms
 }
 
 // OpenPyramid checks a file and describes it.
-func OpenPyramid(path string) (*Pyramid, error) { return openPyramid(path, godal.RasterOnly()) }
+func OpenPyramid(path string) (*Pyramid, error) { return openPyramid(path, godal.RasterOnly(), gridOf) }
 
 // withoutOverviews hides a file's overviews even from GDAL, which would use them for any read at a smaller size.
 var withoutOverviews = godal.DriverOpenOption("OVERVIEW_LEVEL=NONE")
 
-func openPyramid(path string, option godal.OpenOption) (*Pyramid, error) {
+func openPyramid(path string, option godal.OpenOption, readGrid gridReader) (*Pyramid, error) {
 	p := &Pyramid{}
 	p.datasets.close = release
 	p.datasets.open = func() (*godal.Dataset, error) { return open(path, option, []string{"GTiff"}) }
-	if err := p.datasets.use(func(dataset *godal.Dataset) error { return p.describe(path, dataset) }); err != nil {
+	if err := p.datasets.use(func(dataset *godal.Dataset) error { return p.describe(path, dataset, readGrid) }); err != nil {
 		p.Close()
 		return nil, err
 	}
 	return p, nil
 }
 
-func (p *Pyramid) describe(path string, dataset *godal.Dataset) error {
-	bands, err := describeBands(path, dataset)
+func (p *Pyramid) describe(path string, dataset *godal.Dataset, readGrid gridReader) error {
+	bands, err := describeBands(path, dataset, readGrid)
 	if err != nil {
 		return err
 	}
 	source := dataset.Bands()[0]
 	shape := source.Structure()
 	p.Band, p.block = bands[0], image.Pt(shape.BlockSizeX, shape.BlockSizeY)
-	p.transforms = transformsTo(p.Grid.CRS.WKT)
+	p.fromLonLat = transformsBetween(LonLat, p.Grid.CRS.WKT)
 	p.listLevels(source)
 	switch {
 	case len(bands) != 1:
@@ -105,16 +94,14 @@ func (p *Pyramid) Levels() []image.Point { return p.levels }
 // Locate turns longitudes and latitudes, in place, into columns and rows of the full grid, or NaN.
 func (p *Pyramid) Locate(x, y []float64) error {
 	middle, _ := p.Grid.XY(float64(p.Grid.Width)/2, float64(p.Grid.Height)/2)
-	return p.transforms.use(func(transform *godal.Transform) error {
-		project(transform, x, y)
-		for i := range x {
-			if p.turn != 0 {
-				x[i] = middle + math.Remainder(x[i]-middle, p.turn)
-			}
-			x[i], y[i] = p.Grid.ColRow(x[i], y[i])
+	err := p.fromLonLat.project(x, y)
+	for i := range x {
+		if p.turn != 0 {
+			x[i] = middle + math.Remainder(x[i]-middle, p.turn)
 		}
-		return nil
-	})
+		x[i], y[i] = p.Grid.ColRow(x[i], y[i])
+	}
+	return err
 }
 
 // Read fills dst, row by row, with a rectangle that lies within a level. Values are scaled, and NaN is no data.

@@ -1,0 +1,37 @@
+package raster
+
+import (
+	"sync/atomic"
+
+	"github.com/airbusgeo/godal"
+)
+
+// Layers opens the layers of one build. Those whose cells coincide are taken to have one CRS, which is read only once:
+// that is most of the time that GDAL needs to open a file, and of the memory that it then holds.
+type Layers struct{ grid atomic.Pointer[Grid] }
+
+// withoutSidecars keeps GDAL from listing a file's folder.
+var withoutSidecars = godal.SiblingFiles("none")
+
+// Open is OpenPyramid for a file with no sidecars. It drops the colour table and the metadata, as a server may keep
+// tens of thousands of layers open.
+func (l *Layers) Open(path string) (*Pyramid, error) {
+	p, err := openPyramid(path, withoutSidecars, l.gridOf)
+	if err == nil {
+		p.Colors, p.Metadata = nil, nil
+	}
+	return p, err
+}
+
+func (l *Layers) gridOf(dataset *godal.Dataset) (Grid, error) {
+	transform, err := dataset.GeoTransform(quiet)
+	shape := dataset.Structure()
+	if known := l.grid.Load(); err == nil && known != nil && *known == (Grid{known.CRS, transform, shape.SizeX, shape.SizeY}) {
+		return *known, nil
+	}
+	grid, err := gridOf(dataset)
+	if err == nil {
+		l.grid.Store(&grid)
+	}
+	return grid, err
+}
