@@ -17,7 +17,7 @@ import (
 // noData is the value that stands for no data in a layer of numbers.
 func noData[T uint8 | uint16]() T { return ^T(0) }
 
-// writeClasses publishes a map of class numbers under the legend's codes. The cells must not change afterwards.
+// writeClasses publishes a map of class numbers under the legend's codes.
 func (j *job) writeClasses(id string, asset catalog.Asset, legend models.Legend, cells []uint8) {
 	encoding := raster.Encoding{NoData: math.MaxUint8, Codes: []int{0}, Colors: map[int]color.NRGBA{}}
 	for _, class := range legend {
@@ -32,7 +32,7 @@ func (j *job) writeClasses(id string, asset catalog.Asset, legend models.Legend,
 	writeLayer(j, id, asset, cells, encoding)
 }
 
-// writeNumbers publishes cells that stand for cell*scale + offset, or noData. They must not change afterwards.
+// writeNumbers publishes cells that stand for cell*scale + offset, or noData.
 func writeNumbers[T uint8 | uint16](j *job, id string, asset catalog.Asset, cells []T, scale, offset float64) {
 	writeLayer(j, id, asset, cells, raster.Encoding{NoData: int(noData[T]()), Scale: scale, Offset: offset})
 }
@@ -40,12 +40,11 @@ func writeNumbers[T uint8 | uint16](j *job, id string, asset catalog.Asset, cell
 func writeLayer[T uint8 | uint16](j *job, id string, asset catalog.Asset, cells []T, encoding raster.Encoding) {
 	asset.Href, asset.Type, asset.Roles = j.draft.Href(id+".tif"), catalog.COG, []string{"data"}
 	j.list(id, asset)
-	j.writers.Go(func() error {
-		if err := j.ctx.Err(); err != nil {
-			return err
-		}
-		return raster.WriteCOG(j.draft.Path(id+".tif"), j.region.Raster, cells, encoding)
-	})
+	finish, err := raster.StartCOG(j.draft.Path(id+".tif"), j.region.Raster, cells, encoding)
+	if err != nil {
+		finish = func() error { return err }
+	}
+	j.writers.Go(finish)
 }
 
 // writeFile publishes an asset that is not a layer.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"image/color"
 	"os"
+	"slices"
 
 	"github.com/airbusgeo/godal"
 )
@@ -23,36 +24,61 @@ type Encoding struct {
 	Scale, Offset float64
 }
 
-// WriteCOG saves cells as a cloud-optimized GeoTIFF, in bytes if NoData and all Codes fit one.
-// Overviews take the nearest cell, which invents no class and keeps each one's share.
+// WriteCOG saves cells as a cloud-optimized GeoTIFF.
 func WriteCOG[T uint8 | uint16](path string, grid Grid, cells []T, encoding Encoding) error {
-	largest := encoding.NoData
-	for _, code := range encoding.Codes {
-		largest = max(largest, code)
-	}
-	kind := godal.UInt16
-	if _, bytes := any(cells).([]uint8); bytes && largest < 256 {
-		kind = godal.Byte
-	}
-	canvas, err := grid.canvas(kind)
+	finish, err := StartCOG(path, grid, cells, encoding)
 	if err != nil {
 		return err
 	}
-	defer release(canvas)
-	band := canvas.Bands()[0]
-	if err := errors.Join(encoding.describe(band), paint(band, grid, cells, encoding.Codes)); err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, err)
+	return finish()
+}
+
+// StartCOG is the quick part of WriteCOG, and returns the slow part. In between, the cells wait in a file beside the path,
+// and take no memory. They are stored in bytes if NoData and all Codes fit one.
+func StartCOG[T uint8 | uint16](path string, grid Grid, cells []T, encoding Encoding) (finish func() error, err error) {
+	kind := godal.UInt16
+	if _, bytes := any(cells).([]uint8); bytes && slices.Max(append([]int{encoding.NoData}, encoding.Codes...)) < 256 {
+		kind = godal.Byte
 	}
-	options := godal.CreationOption("COMPRESS=DEFLATE", "LEVEL=1", fmt.Sprint("BLOCKSIZE=", BlockSide), "RESAMPLING=NEAREST", "BIGTIFF=IF_SAFER")
-	file, err := canvas.Translate(path, nil, godal.DriverName("COG"), options, godal.ConfigOption("COG_TMP_COMPRESSION=PACKBITS"), quiet)
-	if err == nil {
-		err = file.Close(quiet)
+	if err := register(); err != nil {
+		return nil, err
+	}
+	plain := path + ".plain"
+	file, err := godal.Create(godal.GTiff, plain, 1, kind, grid.Width, grid.Height, godal.CreationOption("TILED=YES", "BIGTIFF=YES"), quiet)
+	if err != nil {
+		return nil, unwritten(path, err)
+	}
+	band := file.Bands()[0]
+	err = errors.Join(file.SetGeoTransform(grid.Transform, quiet), file.SetProjection(grid.CRS.WKT, quiet), encoding.describe(band), paint(band, grid, cells, encoding.Codes))
+	finish = func() error {
+		if err == nil {
+			err = optimize(file, path)
+		}
+		return unwritten(path, errors.Join(err, file.Close(quiet), os.Remove(plain)))
 	}
 	if err != nil {
-		_ = os.Remove(path) // GDAL leaves a failed file behind, if it got as far as making one
-		return fmt.Errorf("cannot write %s: %w", path, err)
+		return nil, finish()
 	}
-	return nil
+	return finish, nil
+}
+
+// optimize compresses a file into a COG. Overviews take the nearest cell, which invents no class and keeps each one's share.
+func optimize(plain *godal.Dataset, path string) error {
+	options := godal.CreationOption("COMPRESS=DEFLATE", "LEVEL=1", fmt.Sprint("BLOCKSIZE=", BlockSide), "RESAMPLING=NEAREST", "BIGTIFF=IF_SAFER")
+	file, err := plain.Translate(path, nil, godal.DriverName("COG"), options, godal.ConfigOption("COG_TMP_COMPRESSION=PACKBITS"), quiet)
+	if err != nil {
+		return err
+	}
+	return file.Close(quiet)
+}
+
+// unwritten names the file in an error, and removes what GDAL left of it.
+func unwritten(path string, err error) error {
+	if err == nil {
+		return nil
+	}
+	_ = os.Remove(path) // it may never have been made
+	return fmt.Errorf("cannot write %s: %w", path, err)
 }
 
 func (e Encoding) describe(band godal.Band) error {
@@ -75,10 +101,9 @@ func paint[T uint8 | uint16](band godal.Band, grid Grid, cells []T, codes []int)
 	if codes == nil {
 		return band.Write(0, 0, cells, grid.Width, grid.Height, quiet)
 	}
-	const rows = 32
-	strip := make([]uint16, rows*grid.Width)
-	for y := 0; y < grid.Height; y += rows {
-		height := min(rows, grid.Height-y)
+	strip := make([]uint16, BlockSide*grid.Width)
+	for y := 0; y < grid.Height; y += BlockSide {
+		height := min(BlockSide, grid.Height-y)
 		for i, cell := range cells[y*grid.Width:][:height*grid.Width] {
 			strip[i] = uint16(codes[cell])
 		}
