@@ -116,10 +116,18 @@ func (b Band) clean(cells []float64) {
 			}
 		}
 	}
-	for i, value := range cells {
-		// A tag for the extreme of 32-bit floats is often rounded otherwise than the cells are.
-		if value == b.NoData || math.Abs(b.NoData) > 1e38 && math.Abs(value) > 1e38 {
-			cells[i] = math.NaN()
+	switch noData := b.NoData; {
+	case math.Abs(noData) > 1e38: // a tag for the extreme of 32-bit floats is often rounded otherwise than the cells are
+		for i, value := range cells {
+			if math.Abs(value) > 1e38 {
+				cells[i] = math.NaN()
+			}
+		}
+	case !math.IsNaN(noData):
+		for i, value := range cells {
+			if value == noData {
+				cells[i] = math.NaN()
+			}
 		}
 	}
 }

@@ -25,12 +25,15 @@ func (r *Region) clipExcluded() error {
 	if err != nil {
 		return err
 	}
+	if !slices.Contains(excluded, 1) {
+		return r.checkMeets(*r.Exclude)
+	}
 	for _, m := range r.History.Maps {
 		if blank(m.Context, excluded, 1); slices.Max(m.Context) == 0 {
 			return fmt.Errorf("it leaves nothing of the map of %d. Its shapes, or its cells other than 0, are what is left out", m.Year)
 		}
 	}
-	return r.checkMeets(*r.Exclude)
+	return nil
 }
 
 func (r *Region) clipToBoundary() error {

@@ -25,8 +25,9 @@ type codedMap struct {
 	cells  []uint8
 	codes  []Code
 	counts []int
-	// positions finds a raster's value in codes.
-	positions map[float64]uint8
+	// values holds a raster's codes as numbers. recent holds the position of the last one seen with each low byte.
+	values []float64
+	recent [256]uint8
 	// err says why the map could not be read.
 	err error
 }
@@ -35,7 +36,7 @@ type codedMap struct {
 func (r *Region) readCodes(coded []*codedMap) {
 	byFile := map[string][]*codedMap{}
 	for _, m := range coded {
-		m.cells, m.positions = make([]uint8, r.History.Grid.Len()), map[float64]uint8{}
+		m.cells = make([]uint8, r.History.Grid.Len())
 		file := m.key
 		if !r.isVector(m.source) {
 			if m.band, m.err = r.band(m.source); m.err != nil {
@@ -78,25 +79,20 @@ func (r *Region) readStack(group []*codedMap) {
 }
 
 // encode turns a row of values into positions, a run of equal ones at a time.
-func (m *codedMap) encode(values []float64, cells []uint8) error {
+func (m *codedMap) encode(values []float64, cells []uint8) (err error) {
 	for first := 0; first < len(values); {
 		value, end := values[first], first+1
 		if math.IsNaN(value) {
 			first = end
 			continue
 		}
-		position := m.positions[value]
-		if position == 0 {
-			if value != math.Trunc(value) {
-				return m.notClasses(fmt.Sprintf("fractions, such as %.6g", value))
+		recent := &m.recent[uint8(int(value))]
+		if *recent == 0 || m.values[*recent-1] != value {
+			if *recent, err = m.positionOf(value); err != nil {
+				return err
 			}
-			if len(m.codes) == maxCodes {
-				return m.tooManyCodes()
-			}
-			m.codes, m.counts = append(m.codes, numberCode(value)), append(m.counts, 0)
-			position = uint8(len(m.codes))
-			m.positions[value] = position
 		}
+		position := *recent
 		for cells[first] = position; end < len(values) && values[end] == value; end++ {
 			cells[end] = position
 		}
@@ -104,6 +100,21 @@ func (m *codedMap) encode(values []float64, cells []uint8) error {
 		first = end
 	}
 	return nil
+}
+
+// positionOf finds a value among the codes, or adds it to them.
+func (m *codedMap) positionOf(value float64) (uint8, error) {
+	if i := slices.Index(m.values, value); i >= 0 {
+		return uint8(i + 1), nil
+	}
+	if value != math.Trunc(value) {
+		return 0, m.notClasses(fmt.Sprintf("fractions, such as %.6g", value))
+	}
+	if len(m.codes) == maxCodes {
+		return 0, m.tooManyCodes()
+	}
+	m.values, m.codes, m.counts = append(m.values, value), append(m.codes, numberCode(value)), append(m.counts, 0)
+	return uint8(len(m.codes)), nil
 }
 
 func (m *codedMap) tooManyCodes() error {

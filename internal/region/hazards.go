@@ -3,7 +3,6 @@ package region
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/landcast-maps/landcast/models"
@@ -37,7 +36,7 @@ func (r *Region) HazardGroups() ([]hazard.Group, error) {
 }
 
 func (s HazardSpec) alter(g *hazard.Group, legend models.Legend) error {
-	if !idPattern.MatchString(g.Name) {
+	if !ValidID(g.Name) {
 		return errors.New("the name becomes part of a URL, so use only letters, digits, - and _, and put the rest in title")
 	}
 	g.Title = cmp.Or(s.Title, g.Title)
@@ -47,7 +46,7 @@ func (s HazardSpec) alter(g *hazard.Group, legend models.Legend) error {
 		}
 		for _, name := range names {
 			if legend.Number(name) == 0 {
-				return fmt.Errorf("there is no class %q", name)
+				return unknownClass(name, legend)
 			}
 			set.Add(legend.Number(name))
 		}
@@ -57,6 +56,3 @@ func (s HazardSpec) alter(g *hazard.Group, legend models.Legend) error {
 	}
 	return nil
 }
-
-// ValidID reports whether a name may stand in a URL and a file's name.
-func ValidID(name string) bool { return idPattern.MatchString(name) }

@@ -141,7 +141,7 @@ func isUntaggedFill(code Code, coded []*codedMap) bool {
 	value, _ := strconv.ParseFloat(string(code), 64)
 	tagged := slices.ContainsFunc(coded, func(m *codedMap) bool { return m.band.Path != "" && m.band.NoData == value })
 	return (tagged || isFill(value) || value == math.MaxUint8) && slices.ContainsFunc(coded, func(m *codedMap) bool {
-		return m.positions[value] != 0 && m.source.NoData == "" && math.IsNaN(m.band.NoData) && len(m.codes) > 2
+		return slices.Contains(m.values, value) && m.source.NoData == "" && math.IsNaN(m.band.NoData) && len(m.codes) > 2
 	})
 }
 

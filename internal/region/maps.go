@@ -85,10 +85,14 @@ func (r *Region) classify(m *codedMap, numbers map[string]int) error {
 	case unlistedCells > 0:
 		r.note("%s: code %s is in no class, and counts as no data (cells: %s).", m.key, codes, text.Sprintf("%d", unlistedCells))
 	}
-	for i, position := range m.cells {
-		m.cells[i] = classOf[position]
-	}
+	translate(m.cells, &classOf)
 	return nil
+}
+
+func translate(cells []uint8, table *[256]uint8) {
+	for i, value := range cells {
+		cells[i] = table[value]
+	}
 }
 
 // literal writes a code as a region file does.

@@ -96,6 +96,9 @@ func TestCodesOfAnySizeAndType(t *testing.T) {
 	assert.Equal(t, 311, r.History.Legend[1].Code)
 	assert.Equal(t, []uint8{1, 2, 3, 1}, r.History.Newest().Cells)
 
+	write(f, "b.tif", rastertest.TIFF{Width: 2}, []int16{311, 311 - 256, 311, 311 - 512})
+	assert.Equal(t, []uint8{4, 3, 4, 1}, f.load(twoMaps).History.Newest().Cells, "codes that share their low byte")
+
 	write(f, "b.tif", rastertest.TIFF{Width: 2}, []int32{0, 311, 700_000, 0})
 	assert.Equal(t, 3, f.load(twoMaps).History.Legend[2].Code, "codes too large to store are numbered from 1")
 }

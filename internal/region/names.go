@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -66,7 +67,7 @@ func (r *Region) ownLegends(m *codedMap) (found []legends.Legend) {
 	}
 	colors := legends.Legend{}
 	for value, color := range m.band.Colors {
-		if color.A > 0 && m.positions[float64(value)] != 0 {
+		if color.A > 0 && slices.Contains(m.values, float64(value)) {
 			colors[strconv.Itoa(value)] = legends.Entry{Color: styles.Hex(color)}
 		}
 	}

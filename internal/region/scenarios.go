@@ -58,7 +58,7 @@ const maxTimes = 1000
 func (r *Region) loadScenarios() error {
 	for _, name := range inOrder(r.Spec, "scenarios", r.Spec.Scenarios) {
 		spec := r.Spec.Scenarios[name]
-		if !idPattern.MatchString(name) {
+		if !ValidID(name) {
 			return r.problem("scenarios."+name, errors.New("the name cannot stand in URLs. Use letters, digits, - and _, and put the full name in title"))
 		}
 		// Some file systems would store the layers of both as one.

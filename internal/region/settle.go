@@ -17,8 +17,10 @@ import (
 	"github.com/landcast-maps/landcast/styles"
 )
 
-// idPattern is what may stand in a URL and a file name.
 var idPattern = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$`)
+
+// ValidID reports whether a name may stand in a URL and a file's name.
+func ValidID(name string) bool { return idPattern.MatchString(name) }
 
 // settle fills in the defaults, and lists what is wrong with the file's values.
 func (s *Spec) settle() (problems []error) {
@@ -28,7 +30,7 @@ func (s *Spec) settle() (problems []error) {
 	if folder, err := filepath.Abs(filepath.Dir(s.Path)); err == nil && s.Name == "" {
 		s.Name, s.Title = DefaultName(filepath.Base(folder)), cmp.Or(s.Title, filepath.Base(folder))
 	}
-	if !idPattern.MatchString(s.Name) || s.Name == "files" {
+	if !ValidID(s.Name) || s.Name == "files" {
 		complain("name", `%q cannot be the id in URLs. Use letters, digits, - and _ (but not "files"), and put the full name in title`, s.Name)
 	}
 	s.Title, s.FillGaps = cmp.Or(s.Title, s.Name), cmp.Or(models.GapFill(text.Fold(string(s.FillGaps))), models.FillPrevious)

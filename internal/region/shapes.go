@@ -100,12 +100,11 @@ func (r *Region) loadZones() error {
 		return r.problem("zones", err)
 	}
 	numbers := make([]uint16, len(names)+1)
-	for _, m := range r.History.Maps {
-		for cell, class := range m.Cells {
-			numbers[cells[cell]] |= uint16(class)
+	for cell, position := range cells {
+		if position != 0 && numbers[position] == 0 && slices.ContainsFunc(r.History.Maps, func(m models.Map) bool { return m.Cells[cell] != 0 }) {
+			numbers[position] = 1
 		}
 	}
-	numbers[0] = 0
 	for i, name := range names {
 		if numbers[i+1] != 0 {
 			r.History.Zones.Names = append(r.History.Zones.Names, name)
