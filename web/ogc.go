@@ -146,7 +146,7 @@ func (c collection) describe() ogcObject {
 	return ogcObject{
 		"id": c.identifier(), "title": c.fullTitle(), "description": c.abstract(),
 		"attribution": c.attribution(),
-		"extent":      ogcObject{"spatial": ogcObject{"bbox": [][4]float64{c.region.Item.BBoxOf(c.Asset)}, "crs": lonLatURI}},
+		"extent":      ogcObject{"spatial": ogcObject{"bbox": [][4]float64{c.Region.Item.BBoxOf(c.Asset)}, "crs": lonLatURI}},
 		"links":       []ogcLink{c.link("self", ""), c.link(ogcRelation+"tilesets-map", "/map/tiles")},
 	}
 }

@@ -39,7 +39,7 @@ func (s *Server) point(w http.ResponseWriter, r *http.Request) error {
 	}
 	readings := map[string]reading{}
 	for i, layer := range layers {
-		if readings[layer.ID], err = s.read(region, layer, values[i], r.URL.Query().Get("cuts")); err != nil {
+		if readings[layer.ID], err = s.read(layer, values[i], r.URL.Query().Get("cuts")); err != nil {
 			return err
 		}
 	}
@@ -47,7 +47,7 @@ func (s *Server) point(w http.ResponseWriter, r *http.Request) error {
 }
 
 // valuesAt reads each layer's cell on all cores, since every one may have a block to inflate.
-func valuesAt(layers []*catalog.Layer, lon, lat float64) ([]float64, error) {
+func valuesAt(layers []catalog.Layer, lon, lat float64) ([]float64, error) {
 	values := make([]float64, len(layers))
 	return values, models.Parallel(len(layers), func(i int) error {
 		source, err := layers[i].Raster()
@@ -58,12 +58,12 @@ func valuesAt(layers []*catalog.Layer, lon, lat float64) ([]float64, error) {
 	})
 }
 
-func (s *Server) read(region *catalog.Region, layer *catalog.Layer, value float64, cuts string) (reading, error) {
+func (s *Server) read(layer catalog.Layer, value float64, cuts string) (reading, error) {
 	options := ""
 	if layer.Kind == styles.Percentile {
 		options = styleOptions(url.Values{"cuts": {cuts}})
 	}
-	look, err := s.look(region.Item.ID, layer, options)
+	look, err := s.look(layer, options)
 	if err != nil || math.IsNaN(value) || math.IsInf(value, 0) {
 		return reading{Label: "No data"}, err
 	}

@@ -53,7 +53,7 @@ func (s *Server) qgisStyle(w http.ResponseWriter, r *http.Request) error {
 	}
 	body, err := xml.MarshalIndent(document, "", " ")
 	if err == nil {
-		nameDownload(w, "attachment", layer.region, layer.ID+".qml")
+		nameDownload(w, "attachment", layer.Region, layer.ID+".qml")
 		sendDocument(w, r, []string{"application/xml"}, body)
 	}
 	return err

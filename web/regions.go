@@ -77,12 +77,8 @@ func (s *Server) download(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	defer file.Close()
-	version := region.Item.Properties.Build
-	if layer := region.Layer(id); layer != nil {
-		version = layer.Version
-	}
 	header := w.Header()
-	header["Content-Type"], header["Etag"], header["Cache-Control"] = []string{asset.Type}, []string{entityTag(version)}, revalidate
+	header["Content-Type"], header["Etag"], header["Cache-Control"] = []string{asset.Type}, []string{entityTag(region.Version(asset))}, revalidate
 	nameDownload(w, "inline", region, name)
 	http.ServeContent(w, r, name, time.Time{}, file)
 	return nil

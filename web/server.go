@@ -171,13 +171,13 @@ func (s *Server) region(id string) (*catalog.Region, error) {
 	return nil, refuse(http.StatusNotFound, "there is no region %q", id)
 }
 
-func (s *Server) layer(regionID, id string) (*catalog.Layer, error) {
+func (s *Server) layer(regionID, id string) (catalog.Layer, error) {
 	region, err := s.region(regionID)
 	if err != nil {
-		return nil, err
+		return catalog.Layer{}, err
 	}
-	if layer := region.Layer(id); layer != nil {
+	if layer, ok := region.Layer(id); ok {
 		return layer, nil
 	}
-	return nil, refuse(http.StatusNotFound, "the region %s has no layer %q", regionID, id)
+	return catalog.Layer{}, refuse(http.StatusNotFound, "the region %s has no layer %q", regionID, id)
 }

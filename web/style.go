@@ -32,7 +32,7 @@ func withParameter(query, name, value string) string {
 }
 
 // styleOf returns a layer's style under options that styleOptions spelt.
-func styleOf(layer *catalog.Layer, options string) (*styles.Style, error) {
+func styleOf(layer catalog.Layer, options string) (*styles.Style, error) {
 	query, err := url.ParseQuery(options)
 	if err != nil {
 		return nil, err
@@ -59,8 +59,8 @@ func newLooks() *looks {
 }
 
 // look is styleOf, ready to draw with.
-func (s *Server) look(region string, layer *catalog.Layer, options string) (*tiles.Look, error) {
-	key := lookKey{region, layer.ID, layer.Version, options}
+func (s *Server) look(layer catalog.Layer, options string) (*tiles.Look, error) {
+	key := lookKey{layer.Region.Item.ID, layer.ID, layer.Version, options}
 	if look, ok := s.looks.Get(key); ok {
 		return look, nil
 	}
@@ -82,17 +82,13 @@ type styled struct {
 }
 
 func (s *Server) styled(regionID, id string, query url.Values) (styled, error) {
-	region, err := s.region(regionID)
-	if err != nil {
-		return styled{}, err
-	}
 	layer, err := s.layer(regionID, id)
 	if err != nil {
 		return styled{}, err
 	}
 	options := styleOptions(query)
 	style, err := styleOf(layer, options)
-	return styled{listed{layer, region}, style, withParameter(options, "v", layer.Version)}, err
+	return styled{listed{layer}, style, withParameter(options, "v", layer.Version)}, err
 }
 
 // styledByPath finds the layer that a route's {region} and {layer} name.

@@ -79,7 +79,7 @@ func (s *Server) serveTile(w http.ResponseWriter, r *http.Request, a address, qu
 	return err
 }
 
-func (s *Server) superseded(a address, layer *catalog.Layer) bool {
+func (s *Server) superseded(a address, layer catalog.Layer) bool {
 	current, err := s.layer(a.region, a.layer)
 	return err != nil || current.Version != layer.Version
 }
@@ -103,7 +103,7 @@ func (s *Server) renderKey(key string) ([]byte, error) {
 	if a.double {
 		request.Size *= 2
 	}
-	if request.Look, err = s.look(a.region, layer, options); err != nil {
+	if request.Look, err = s.look(layer, options); err != nil {
 		return nil, err
 	}
 	if request.Source, err = layer.Raster(); err != nil {

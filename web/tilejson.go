@@ -35,7 +35,7 @@ func (s *Server) tileJSON(w http.ResponseWriter, r *http.Request) error {
 	return sendJSON(w, r, tileJSON{
 		Version: "3.0.0", Name: layer.title(), Description: layer.Description,
 		Attribution: layer.attribution(),
-		Tiles:       []string{s.layerURL(r, layer.region.Item.ID, layer.ID) + "/{z}/{x}/{y}.png?" + layer.query},
+		Tiles:       []string{s.layerURL(r, layer.listed) + "/{z}/{x}/{y}.png?" + layer.query},
 		Bounds:      corners(onMap(box)),
 		Center:      [3]float64{math.Remainder(box.Center().Lon(), 360), onMap(box).Center().Lat(), fitted},
 		MaxZoom:     layer.sharpZoom(), LegendText: legendText(layer.style.Legend), Legend: layer.style.Legend,

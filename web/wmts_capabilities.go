@@ -87,7 +87,7 @@ func (s *Server) wmtsLayer(r *http.Request, layer listed) wmtsLayer {
 	id, box := layer.identifier(), onMap(layer.bound())
 	described := wmtsLayer{
 		ID: xmlText(id), Title: xmlText(layer.fullTitle()), Abstract: xmlText(layer.abstract()),
-		Path: xmlText(url.PathEscape(id)), XYZ: xmlText(s.layerURL(r, layer.region.Item.ID, layer.ID)), Version: xmlText(url.QueryEscape(layer.Version)),
+		Path: xmlText(url.PathEscape(id)), XYZ: xmlText(s.layerURL(r, layer)), Version: xmlText(url.QueryEscape(layer.Version)),
 		Degrees: box, Metres: project.Bound(box, project.WGS84.ToMercator), MatrixSet: matrixSetTo(layer.sharpZoom()),
 	}
 	for _, name := range layer.Kind.Types() {

@@ -34,6 +34,6 @@ func (s *Server) xyz(w http.ResponseWriter, r *http.Request) error {
 }
 
 // layerURL is the address that a layer's tiles, TileJSON and legends lie under.
-func (s *Server) layerURL(r *http.Request, region, layer string) string {
-	return s.base(r) + "/tiles/" + url.PathEscape(region) + "/" + url.PathEscape(layer)
+func (s *Server) layerURL(r *http.Request, layer listed) string {
+	return s.base(r) + "/tiles/" + url.PathEscape(layer.Region.Item.ID) + "/" + url.PathEscape(layer.ID)
 }

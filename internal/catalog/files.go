@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"maps"
 	"math"
 	"os"
@@ -31,8 +30,22 @@ type bareFile struct {
 	census  raster.Census
 }
 
-// bareFiles is the content of the region FilesRegion.
+// bareFiles lists the GeoTIFFs that were given.
 type bareFiles []*bareFile
+
+// surveyed is the contents of the region FilesRegion, by href.
+type surveyed map[string]surveyedFile
+
+type surveyedFile struct {
+	version string
+	pyramid *raster.Pyramid
+}
+
+func (s surveyed) version(href string) string { return s[href].version }
+
+func (s surveyed) raster(href string) (*raster.Pyramid, error) { return s[href].pyramid, nil }
+
+func (s surveyed) open(href string) (io.ReadSeekCloser, error) { return os.Open(s[href].pyramid.Path) }
 
 // nameFiles names each file's layer after the file. Later files of the same name get -2, -3 and so on.
 func nameFiles(paths []string) (files bareFiles) {
@@ -91,28 +104,18 @@ func (files bareFiles) load() (*Region, error) {
 	if err != nil {
 		return nil, err
 	}
-	region := &Region{Item: item, layers: map[string]cells{}, open: sound.open}
-	box, codes := sound[0].pyramid.Bound(), sound.codes()
+	contents, box, codes := surveyed{}, sound[0].pyramid.Bound(), sound.codes()
 	for _, f := range sound {
-		asset, pyramid := f.describe(codes), f.pyramid
+		asset := f.describe(codes)
 		version, err := versionOf(f.stamp, asset)
 		if err != nil {
 			return nil, err
 		}
-		item.Assets[f.id], region.layers[f.id] = asset, cells{version, func() (*raster.Pyramid, error) { return pyramid, nil }}
-		box = box.Union(pyramid.Bound())
+		item.Assets[f.id], contents[asset.Href] = asset, surveyedFile{version, f.pyramid}
+		box = box.Union(f.pyramid.Bound())
 	}
 	item.place(box)
-	return region, fault
-}
-
-func (f *bareFile) href() string { return f.id + ".tif" }
-
-func (files bareFiles) open(href string) (io.ReadSeekCloser, error) {
-	if i := slices.IndexFunc(files, func(f *bareFile) bool { return f.href() == href }); i >= 0 {
-		return os.Open(files[i].path)
-	}
-	return nil, fs.ErrNotExist
+	return &Region{item, contents}, fault
 }
 
 // codes lists the classes of all the files, so that a code has one colour in the maps of different years.
@@ -126,7 +129,7 @@ func (files bareFiles) codes() (codes []float64) {
 
 func (f *bareFile) describe(codes []float64) Asset {
 	asset := Asset{
-		Href: f.href(), Type: "image/tiff; application=geotiff", Title: f.id, Roles: []string{"data"}, Kind: styles.Index,
+		Href: f.id + ".tif", Type: "image/tiff; application=geotiff", Title: f.id, Roles: []string{"data"}, Kind: styles.Index,
 		BBox: bboxOf(f.pyramid.Bound()), CellMetres: cmp.Or(math.Round(f.pyramid.CellMetres()*100)/100, f.pyramid.CellMetres()),
 	}
 	if f.census.Counts == nil && f.census.Low <= f.census.High {

@@ -28,6 +28,13 @@ func served(library *catalog.Library) (regions []string) {
 	return regions
 }
 
+func layer(t *testing.T, region *catalog.Region, id string) catalog.Layer {
+	t.Helper()
+	found, ok := region.Layer(id)
+	require.True(t, ok, id)
+	return found
+}
+
 func TestLibraryFollowsItsFolder(t *testing.T) {
 	out := t.TempDir()
 	north := catalogtest.Publish(t, out, "north", 1)
@@ -81,22 +88,22 @@ func TestReplacedFileGetsANewVersionAndADamagedOneFailsAlone(t *testing.T) {
 	a, b := catalogtest.Layer(t, filepath.Join(folder, "a.tif"), 1), catalogtest.Layer(t, filepath.Join(folder, "b.tif"), 1)
 	library, err := catalog.OpenLibrary([]string{a, b})
 	require.NoError(t, err)
-	before := library.Region(catalog.FilesRegion).Layer("a")
+	before := layer(t, library.Region(catalog.FilesRegion), "a")
 
 	require.NoError(t, os.Rename(catalogtest.Layer(t, filepath.Join(folder, "new.tif"), 2), a))
 	require.NoError(t, os.Truncate(b, 10))
 	require.Len(t, served(library), 1)
 	files := library.Region(catalog.FilesRegion)
-	assert.NotEqual(t, before.Version, files.Layer("a").Version)
-	assert.Equal(t, 2, files.Layer("a").Classes[0].Value)
-	assert.Nil(t, files.Layer("b"))
+	assert.NotEqual(t, before.Version, layer(t, files, "a").Version)
+	assert.Equal(t, 2, layer(t, files, "a").Classes[0].Value)
+	assert.Len(t, files.Layers(), 1)
 	assertDownloads(t, files, "a", a)
 }
 
-func assertDownloads(t *testing.T, region *catalog.Region, layer, path string) {
+func assertDownloads(t *testing.T, region *catalog.Region, id, path string) {
 	want, err := os.ReadFile(path)
 	require.NoError(t, err)
-	file, err := region.Open(region.Layer(layer).Asset)
+	file, err := region.Open(layer(t, region, id).Asset)
 	require.NoError(t, err)
 	defer file.Close()
 	got, err := io.ReadAll(file)
@@ -125,11 +132,11 @@ func TestRemoteBuildIsFollowedThroughAnOutage(t *testing.T) {
 	down.Store(true)
 	require.Eventually(t, func() bool { return refusals.Load() > 1 }, time.Minute, time.Millisecond)
 	require.Equal(t, []string{"north@1"}, served(library))
-	_, err = library.Region("north").Layer("cover").Raster()
+	_, err = layer(t, library.Region("north"), "cover").Raster()
 	require.Error(t, err)
 
 	down.Store(false)
-	_, err = library.Region("north").Layer("cover").Raster()
+	_, err = layer(t, library.Region("north"), "cover").Raster()
 	require.NoError(t, err, "the failure is not remembered")
 	catalogtest.Publish(t, out, "north", 2)
 	require.Eventually(t, func() bool { return served(library)[0] == "north@2" }, time.Minute, time.Millisecond)
