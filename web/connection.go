@@ -4,15 +4,18 @@ import (
 	"context"
 	"net"
 	"net/http"
+	"time"
 )
 
-// connection sends a tile in one system call. net/http sends the first 4 KB of an answer on their own, and the
-// second call adds about a twentieth to the cost of a cached tile.
+// connection gives an answer more time for as long as it moves, and sends a tile in one system call. net/http sends
+// the first 4 KB of an answer on their own, and the second call adds about a twentieth to the cost of a cached tile.
 type connection struct {
 	net.Conn
 	// owed is the length of the body that is about to be written. A shorter write is sure to be followed by another.
 	owed int
 	held []byte
+	// extended is when the deadline for writing was last moved.
+	extended time.Time
 }
 
 type connectionKey struct{}
@@ -34,6 +37,10 @@ func (c *connection) Write(p []byte) (int, error) {
 	if incomplete {
 		c.held = append(c.held, p...)
 		return len(p), nil
+	}
+	if time.Since(c.extended) > time.Second {
+		c.extended = time.Now()
+		_ = c.SetWriteDeadline(c.extended.Add(stallTimeout)) // fails only if the write will too
 	}
 	if len(c.held) == 0 {
 		return c.Conn.Write(p)

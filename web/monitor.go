@@ -95,11 +95,8 @@ func (r *recorder) WriteHeader(status int) {
 	r.ResponseWriter.WriteHeader(status)
 }
 
-// Write gives a download more time for as long as it moves.
 func (r *recorder) Write(p []byte) (int, error) {
-	if r.sent > 0 {
-		_ = http.NewResponseController(r.ResponseWriter).SetWriteDeadline(time.Now().Add(writeTimeout)) // not every writer has deadlines
-	} else if r.status == 0 {
+	if r.sent == 0 && r.status == 0 {
 		announce(r.request, len(p))
 	}
 	r.sent += len(p)
