@@ -23,6 +23,10 @@ type CRS struct {
 
 // ParseCRS reads an authority's code, WKT or a PROJ string.
 func ParseCRS(text string) (CRS, error) {
+	return lookUp(func() (CRS, error) { return parseCRS(text) })
+}
+
+func parseCRS(text string) (CRS, error) {
 	system, err := godal.NewSpatialRef(text, quiet)
 	if err != nil {
 		return CRS{}, fmt.Errorf("%q is not a known CRS; give a code such as EPSG:32618: %w", text, err)

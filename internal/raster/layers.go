@@ -29,7 +29,7 @@ func (l *Layers) gridOf(dataset *godal.Dataset) (Grid, error) {
 	if known := l.grid.Load(); err == nil && known != nil && *known == (Grid{known.CRS, transform, shape.SizeX, shape.SizeY}) {
 		return *known, nil
 	}
-	grid, err := gridOf(dataset)
+	grid, err := lookUp(func() (Grid, error) { return gridOf(dataset) })
 	if err == nil {
 		l.grid.Store(&grid)
 	}

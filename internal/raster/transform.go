@@ -20,7 +20,8 @@ func transformsBetween(from, to string) *transforms {
 		})
 		return transform, err
 	}
-	shared, _ := transformPools.LoadOrStore([2]string{from, to}, &transforms{pool[*godal.Transform]{create, (*godal.Transform).Close}})
+	open := func() (*godal.Transform, error) { return lookUp(create) }
+	shared, _ := transformPools.LoadOrStore([2]string{from, to}, &transforms{pool[*godal.Transform]{open, (*godal.Transform).Close}})
 	return shared.(*transforms)
 }
 
