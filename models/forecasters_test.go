@@ -68,7 +68,7 @@ func everyRule(h models.History, random *rand.Rand) models.Scenario {
 // idle has rules that ask for nothing.
 func idle(h models.History, random *rand.Rand) models.Scenario {
 	return models.Scenario{
-		Name: "idle", Protected: make([]uint8, h.Grid.Len()),
+		Name: "idle", Protected: models.NewMask(make([]uint8, h.Grid.Len())),
 		Rates:      []models.RateChange{{Change: only(1, 2), Times: 1}},
 		Incentives: []models.Incentive{{Zone: landtest.Mask(random, h.Grid, 0.3), To: h.Legend.All(), Times: 1}},
 	}
@@ -78,12 +78,12 @@ func idle(h models.History, random *rand.Rand) models.Scenario {
 func requireRulesKept(t *testing.T, h models.History, scenario models.Scenario, cells []uint8) {
 	t.Helper()
 	classes, start := len(h.Legend), h.Start().Cells
-	h.Grid.EachDifference(start, cells, func(cell int, _ float64) {
+	models.EachDifference(start, cells, func(cell int) {
 		from, to := int(start[cell]), int(cells[cell])
 		require.True(t, from != 0 && to != 0, "no data is touched")
-		require.Zero(t, scenario.Protected[cell], "protected land changes")
+		require.False(t, scenario.Protected.Has(cell), "protected land changes")
 		require.False(t, from == 1 && to == classes, "a forbidden change occurs")
-		require.False(t, to == 3 && scenario.Incentives[0].Zone[cell] != 0, "a class enters a zone that is closed to it")
+		require.False(t, to == 3 && scenario.Incentives[0].Zone.Has(cell), "a class enters a zone that is closed to it")
 		require.NotEqual(t, classes, from, "built land reverts")
 	})
 }
@@ -123,8 +123,10 @@ func TestIncentivesMoveChangeWithoutAddingAny(t *testing.T) {
 		zone := landtest.Mask(random, h.Grid, 0.3)
 		changes := func(times float32) (inside, all int) {
 			scenario := models.Scenario{Incentives: []models.Incentive{{Zone: zone, To: h.Legend.All(), Times: times}}}
-			h.Grid.EachDifference(h.Start().Cells, landtest.Forecasts(t, model, scenario, 2025)[0].Cells, func(cell int, _ float64) {
-				inside, all = inside+int(zone[cell]), all+1
+			models.EachDifference(h.Start().Cells, landtest.Forecasts(t, model, scenario, 2025)[0].Cells, func(cell int) {
+				if all++; zone.Has(cell) {
+					inside++
+				}
 			})
 			return inside, all
 		}
@@ -162,12 +164,13 @@ func TestSprawlKeepsTheRulesOfAScenario(t *testing.T) {
 			for cell, class := range start {
 				if class == 0 || int(class) == built {
 					require.EqualValues(t, sprawl.NoChance, o.Chances[cell])
-				} else if class == 1 || scenario.Protected[cell] != 0 {
+				} else if class == 1 || scenario.Protected.Has(cell) {
 					require.Zero(t, o.Chances[cell], "closed land has a chance")
 				}
 			}
-			cells, err := picture.Next(o)
+			next, err := picture.Next(o)
 			require.NoError(t, err)
+			cells := next()
 			requireRulesKept(t, h, scenario, cells)
 			assert.InDelta(t, plan.Quotas(float64(o.Year)).To(built), models.Count(cells, built)[built], 1, "built land in %d", o.Year)
 		}

@@ -1,12 +1,6 @@
 // Package models holds the grid and map types that every model shares. Nothing below it does I/O.
 package models
 
-import (
-	"runtime"
-
-	"golang.org/x/sync/errgroup"
-)
-
 // Side is the width and height of a full Window.
 const Side = 256
 
@@ -46,9 +40,10 @@ func (g Grid) Spans() int { return (g.Width + SpanWidth - 1) / SpanWidth }
 func (g Grid) CellWidth() float64 { return g.CellWidths[g.Height/2] }
 
 // Hectares is the true ground area of one cell.
-func (g Grid) Hectares(cell int) float64 {
-	return g.SpanHectares[cell/g.Width*g.Spans()+cell%g.Width/SpanWidth]
-}
+func (g Grid) Hectares(cell int) float64 { return g.HectaresAt(cell%g.Width, cell/g.Width) }
+
+// HectaresAt is that of the cell in column x and row y.
+func (g Grid) HectaresAt(x, y int) float64 { return g.SpanHectares[y*g.Spans()+x/SpanWidth] }
 
 // EachSpan visits, in order, every run of cells [first, end) that share one area.
 func (g Grid) EachSpan(visit func(first, end int, hectares float64)) {
@@ -104,30 +99,4 @@ func (g Grid) Locate(cell int) (window int, spot Spot) {
 func (g Grid) EachWindow(visit func(Window) error) error {
 	windows := g.Windows()
 	return Parallel(len(windows), func(i int) error { return visit(windows[i]) })
-}
-
-// Parallel runs job(0) to job(n-1) on all cores, and returns the first error.
-func Parallel(n int, job func(i int) error) error {
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i := range n {
-		group.Go(func() error { return job(i) })
-	}
-	return group.Wait()
-}
-
-// Hash scrambles a cell's index, so that ties and samples do not follow scan order.
-// For one seed no two cells collide, and Unhash undoes it.
-func Hash(cell int, seed uint32) uint32 {
-	x := uint32(cell) ^ seed*0x9e3779b9
-	x = (x ^ x>>16) * 0x85ebca6b
-	x = (x ^ x>>16) * 0xc2b2ae35
-	return x ^ x>>16
-}
-
-// Unhash returns the cell that Hash turned into x. Its factors are the inverses of Hash's, modulo 2³².
-func Unhash(x, seed uint32) int {
-	x = (x ^ x>>16) * 0x7ed1b41d
-	x = (x ^ x>>16) * 0xa5cb9243
-	return int(x ^ x>>16 ^ seed*0x9e3779b9)
 }

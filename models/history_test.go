@@ -11,7 +11,7 @@ import (
 func cloudyHistory(fill models.GapFill) models.History {
 	h := models.History{Fill: fill}
 	for i, cells := range [][]uint8{{1, 1, 0, 0}, {2, 0, 0, 0}, {0, 3, 3, 0}} {
-		h.Maps = append(h.Maps, models.Map{Year: 2000 + 5*i, Cells: cells, Context: cells})
+		h.Add(2000+5*i, cells)
 	}
 	return h
 }
@@ -23,8 +23,8 @@ func TestGapsAreFilledWithoutTouchingWhatWasObserved(t *testing.T) {
 		models.FillNone:     {{2, 0, 0, 0}, {0, 3, 3, 0}},
 	} {
 		h := cloudyHistory(fill)
-		assert.Equal(t, want, [2][]uint8{h.Filled(1).Cells, h.Start().Cells}, fill)
-		assert.Equal(t, cloudyHistory(fill), h, fill)
+		assert.Equal(t, want, [2][]uint8{h.Filled(1), h.Start().Cells}, fill)
+		assert.Equal(t, [2][]uint8{{2, 0, 0, 0}, {0, 3, 3, 0}}, [2][]uint8{h.Previous().Cells(), h.Newest().Cells()}, fill)
 	}
 }
 

@@ -10,23 +10,26 @@ type Revision struct {
 }
 
 // Blind is HoldOut for a backtest: it also takes back all that later maps corrected in those that are kept.
-func (h History) Blind() (History, Map) {
+func (h History) Blind() (History, Observed) {
 	past, truth := h.HoldOut()
-	for i, m := range past.Maps {
-		if len(m.Revisions) > 0 {
-			past.Maps[i].Cells, past.Maps[i].Context = m.unrevised(m.Cells, past.Origin()), m.unrevised(m.Context, past.Origin())
-		}
+	if !slices.ContainsFunc(past.Maps, func(m Observed) bool { return len(m.Revisions) > 0 }) {
+		return past, truth
 	}
-	return past, truth
+	blind := past
+	blind.Maps = nil
+	for _, m := range past.Maps {
+		blind.Add(m.Year, m.unrevised(past.Origin()), m.Revisions...)
+	}
+	return blind, truth
 }
 
-// unrevised returns a copy of one of the map's planes as it stood in a year. What is clipped stays so.
-func (m Map) unrevised(plane []uint8, year int) []uint8 {
-	plane = slices.Clone(plane)
+// unrevised returns the map's context as it stood in a year. What is left out stays so.
+func (m Observed) unrevised(year int) []uint8 {
+	context := slices.Clone(m.Context())
 	for _, r := range m.Revisions {
-		if int(r.Year) > year && plane[r.Cell] != 0 {
-			plane[r.Cell] = r.Was
+		if int(r.Year) > year && context[r.Cell] != 0 {
+			context[r.Cell] = r.Was
 		}
 	}
-	return plane
+	return context
 }

@@ -13,8 +13,8 @@ type Scenario struct {
 	// Forbidden changes never show between the origin and a forecast, whichever classes they might pass through.
 	Forbidden []Change
 
-	// Protected is not zero where nothing may change. It is nil if there is no such land.
-	Protected  []uint8
+	// Protected is where nothing may change. It is nil if there is no such land.
+	Protected  Mask
 	Incentives []Incentive
 	// Drivers replace those of the same name.
 	Drivers []Driver
@@ -46,8 +46,7 @@ type AreaTarget struct {
 
 // Incentive draws change towards a zone or, with Times below 1, away from it. It leaves the amount of change alone.
 type Incentive struct {
-	// Zone is not zero where the incentive holds.
-	Zone  []uint8
+	Zone  Mask
 	To    ClassSet
 	Times float32
 }
@@ -62,12 +61,12 @@ func (s *Scenario) Weighs() bool { return s.Protected != nil || s.Incentives != 
 
 // Weight is what a cell's score for becoming a class is multiplied by. Zero rules the change out.
 func (s *Scenario) Weight(cell, to int) float32 {
-	if s.Protected != nil && s.Protected[cell] != 0 {
+	if s.Protected.Has(cell) {
 		return 0
 	}
 	weight := float32(1)
 	for i := range s.Incentives {
-		if incentive := &s.Incentives[i]; incentive.Zone[cell] != 0 && incentive.To.Has(to) {
+		if incentive := &s.Incentives[i]; incentive.Zone.Has(cell) && incentive.To.Has(to) {
 			weight *= incentive.Times
 		}
 	}
@@ -87,11 +86,11 @@ func (s *Scenario) MaxWeight(to int) float32 {
 
 // Open returns those of the classes for which a cell's Weight is not zero.
 func (s *Scenario) Open(cell int, classes ClassSet) ClassSet {
-	if s.Protected != nil && s.Protected[cell] != 0 {
+	if s.Protected.Has(cell) {
 		return ClassSet{}
 	}
 	for i := range s.Incentives {
-		if incentive := &s.Incentives[i]; incentive.Times == 0 && incentive.Zone[cell] != 0 {
+		if incentive := &s.Incentives[i]; incentive.Times == 0 && incentive.Zone.Has(cell) {
 			classes = classes.Without(incentive.To)
 		}
 	}

@@ -93,15 +93,3 @@ func (t Table[T]) diagonal() []T {
 	}
 	return diagonal
 }
-
-// eachRun visits the runs of cells that are alike on both maps. Land is mostly long runs, so this beats a count per cell.
-func eachRun(before, after []uint8, visit func(from, to uint8, cells int)) {
-	after = after[:len(before)]
-	for i := 0; i < len(before); {
-		from, to, first := before[i], after[i], i
-		for i < len(before) && before[i] == from && after[i] == to {
-			i++
-		}
-		visit(from, to, i-first)
-	}
-}

@@ -85,8 +85,8 @@ func printCells(out io.Writer, h models.History) {
 		rows = append(rows, []string{"  No data", ""})
 		for _, m := range maps {
 			rows[0] = append(rows[0], fmt.Sprintf("%11d", m.Year))
-			rest := len(m.Cells)
-			for i, count := range models.Count(m.Cells, len(h.Legend))[1:] {
+			rest := h.Grid.Len()
+			for i, count := range models.Count(m.Cells(), len(h.Legend))[1:] {
 				rows[i+1], rest = append(rows[i+1], text.Sprintf("%11d", count)), rest-count
 			}
 			rows[len(rows)-1] = append(rows[len(rows)-1], text.Sprintf("%11d", rest))

@@ -104,14 +104,14 @@ func writeScene(t *testing.T, folder, sensor, date string, cover []uint8, cloudF
 }
 
 // writeTown saves three scenes for each of the sample's last four maps, which it returns with the scenes' ids.
-func writeTown(t *testing.T, folder string) (truth []models.Map, years string, ids []string) {
+func writeTown(t *testing.T, folder string) (truth []models.Observed, years string, ids []string) {
 	t.Helper()
 	truth = sample.Generate(townSide, 1).History.Maps
 	truth = truth[len(truth)-4:]
 	for i, m := range truth {
 		for k, cloudFrom := range []int{20, 60, 100} {
 			sensor := []string{"LT05", "LE07", "LE07", "LC08"}[i]
-			ids = append(ids, writeScene(t, folder, sensor, fmt.Sprintf("%d0%d15", m.Year, 5+k), m.Context, cloudFrom))
+			ids = append(ids, writeScene(t, folder, sensor, fmt.Sprintf("%d0%d15", m.Year, 5+k), m.Context(), cloudFrom))
 		}
 		years += fmt.Sprint(m.Year, ",")
 	}
@@ -135,7 +135,7 @@ func TestGeneratedScenesGiveBackTheTown(t *testing.T) {
 	truth, years, ids := writeTown(t, scenes)
 	pack(t, filepath.Join(scenes, ids[4]))
 	newest := truth[3]
-	reference := rastertest.Write(t, filepath.Join(t.TempDir(), "truth.tif"), rastertest.TIFF{Width: townSide}, newest.Context)
+	reference := rastertest.Write(t, filepath.Join(t.TempDir(), "truth.tif"), rastertest.TIFF{Width: townSide}, newest.Context())
 	path := regionFile(t, fmt.Sprintf("[landsat]\nscenes = %q\n%sreference = { %d = %q }\nreference_built = [%d]", scenes, years, newest.Year, reference, sample.Town))
 	built := mustBuild(t, path, "--models", "markov,sprawl")
 
@@ -143,7 +143,7 @@ func TestGeneratedScenesGiveBackTheTown(t *testing.T) {
 	for _, m := range truth {
 		_, cover := built.layer(t, fmt.Sprint("cover-", m.Year))
 		var both, either float64
-		for i, class := range m.Context {
+		for i, class := range m.Context() {
 			is, said := class == sample.Town, cover[i] == 2
 			require.False(t, said && (class == sample.Water || class == 0), "water is built")
 			if is && said {
@@ -182,9 +182,9 @@ func TestGeneratedScenesGiveBackTheTown(t *testing.T) {
 	})
 
 	t.Run("the scenes are frozen", func(t *testing.T) {
-		writeScene(t, scenes, "LC08", fmt.Sprint(newest.Year, "0620"), newest.Context, 0)
+		writeScene(t, scenes, "LC08", fmt.Sprint(newest.Year, "0620"), newest.Context(), 0)
 		assert.Equal(t, built.Properties.Build, mustBuild(t, path, "--models", "markov,sprawl").Properties.Build)
-		writeScene(t, scenes, "LC08", fmt.Sprint(newest.Year, "0515"), newest.Context, 0)
+		writeScene(t, scenes, "LC08", fmt.Sprint(newest.Year, "0515"), newest.Context(), 0)
 		_, err := tryBuild(t, path)
 		require.ErrorContains(t, err, "has changed. Delete that file")
 		require.NoError(t, os.RemoveAll(filepath.Join(scenes, ids[0])))
@@ -241,7 +241,7 @@ func (m *mirror) searchPage(w http.ResponseWriter, r *http.Request, ids []string
 func TestScenesFromACatalogue(t *testing.T) {
 	m := newMirror(t)
 	truth, years, ids := writeTown(t, m.folder)
-	spare := writeScene(t, m.folder, "LT05", fmt.Sprint(truth[0].Year-1, "0115"), truth[0].Context, 0)
+	spare := writeScene(t, m.folder, "LT05", fmt.Sprint(truth[0].Year-1, "0115"), truth[0].Context(), 0)
 	tokens := 0
 	m.reset(m.catalogue(append(ids, spare), &tokens))
 	const area = "boundary = [-74.995, 0.956, -74.962, 0.99]\n[landsat]\n"
@@ -286,7 +286,7 @@ func TestLandsatWithNoTownOrWithMistakes(t *testing.T) {
 
 func TestCloseEpochsShareNoScene(t *testing.T) {
 	newMirror(t)
-	scenes, cover := t.TempDir(), sample.Generate(townSide, 1).History.Newest().Context
+	scenes, cover := t.TempDir(), sample.Generate(townSide, 1).History.Newest().Context()
 	cloudy, sunny := writeScene(t, scenes, "LT05", "20001215", cover, 0), writeScene(t, scenes, "LT05", "20010115", cover, townSide)
 	table := fmt.Sprintf("[landsat]\nscenes = %q\n", scenes)
 	path := regionFile(t, table+"years = [2000]")

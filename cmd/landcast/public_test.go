@@ -22,6 +22,7 @@ import (
 	"github.com/landcast-maps/landcast/internal/raster/rastertest"
 	"github.com/landcast-maps/landcast/internal/region"
 	"github.com/landcast-maps/landcast/models"
+	"github.com/landcast-maps/landcast/models/landtest"
 	"github.com/landcast-maps/landcast/web"
 )
 
@@ -187,7 +188,7 @@ func load(t *testing.T, content string) (*region.Region, error) {
 
 // classAt names the class that the oldest map has in the middle row, a share of the way from west to east.
 func classAt(h models.History, share float64) string {
-	return h.Legend.Class(int(h.Maps[0].Context[h.Grid.Height/2*h.Grid.Width+int(share*float64(h.Grid.Width))])).Title
+	return h.Legend.Class(int(h.Maps[0].Context()[h.Grid.Height/2*h.Grid.Width+int(share*float64(h.Grid.Width))])).Title
 }
 
 func eastOfTown[T any](west, east T) func(float64) T {
@@ -261,7 +262,7 @@ func TestAnInterruptedDownloadResumes(t *testing.T) {
 	loaded, err := load(t, content)
 	require.NoError(t, err)
 	assert.Equal(t, []string{"Class 1", "Class 2"}, []string{classAt(loaded.History, 0.1), classAt(loaded.History, 0.95)})
-	assert.NotContains(t, loaded.History.Maps[0].Context, uint8(0), "no seam")
+	assert.NotContains(t, loaded.History.Maps[0].Context(), uint8(0), "no seam")
 	clips, err := filepath.Glob(filepath.Join(os.Getenv("LANDCAST_CACHE"), "own*"))
 	require.NoError(t, err)
 	assert.Len(t, clips, 1, "the pieces are gone")
@@ -280,7 +281,7 @@ func TestAnyRemoteCOGReadsAsALocalOne(t *testing.T) {
 	near, err := load(t, fmt.Sprintf(content, m.folder+"/bucket", m.folder+"/bucket"))
 	require.NoError(t, err)
 	assert.Equal(t, near.Raster.Transform, far.Raster.Transform)
-	assert.Equal(t, near.History.Maps, far.History.Maps)
+	assert.Equal(t, landtest.Maps(near.History), landtest.Maps(far.History))
 	assert.Len(t, far.History.Drivers, 2)
 	info, err := os.Stat(filepath.Join(m.folder, "bucket/stack.tif"))
 	require.NoError(t, err)

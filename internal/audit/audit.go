@@ -19,7 +19,7 @@ func Of(h models.History, trend demand.Trend, year int) *metrics.Audit {
 	var changed, exposed float64
 	for i, after := range h.Maps[1:] {
 		before := h.Maps[i]
-		table := h.Grid.CrossHectares(before.Cells, after.Cells, len(h.Legend))
+		table := h.Grid.CrossHectares(before.Cells(), after.Cells(), len(h.Legend))
 		tables, audit.Intervals = append(tables, table), append(audit.Intervals, intensityOf(table, before.Year, after.Year))
 		changed, exposed = changed+table.Changed(), exposed+table.Total()*float64(after.Year-before.Year)
 	}
@@ -93,11 +93,11 @@ func implausibleOf(legend models.Legend, tables []models.Table[float64], changed
 
 func demandOf(h models.History, trend demand.Trend, last models.Table[float64], year int) metrics.Demand {
 	years := float64(year - h.Origin())
-	raw := demand.FitRates([]demand.Interval{{Years: float64(h.Origin() - h.Maps[len(h.Maps)-2].Year), Cells: last}}).Over(years)
-	counts := models.Count(h.Newest().Cells, len(h.Legend))
+	raw := demand.FitRates([]demand.Interval{{Years: float64(h.Origin() - h.Previous().Year), Cells: last}}).Over(years)
+	counts := models.Count(h.Newest().Cells(), len(h.Legend))
 	expected := trend.Expected(counts, years)
 	effect := metrics.Demand{Year: year}
-	for class, hectares := range h.Grid.ClassHectares(h.Newest().Cells, len(h.Legend)) {
+	for class, hectares := range h.Grid.ClassHectares(h.Newest().Cells(), len(h.Legend)) {
 		effect.RawHectares += hectares * raw.Lost(class)
 		effect.Hectares += hectares * expected.Lost(class) / float64(max(counts[class], 1))
 	}

@@ -22,7 +22,7 @@ func audited(maps ...string) *metrics.Audit {
 		for _, letter := range letters {
 			cells = append(cells, uint8(strings.IndexRune("fpt", letter)+1))
 		}
-		h.Maps = append(h.Maps, models.Map{Year: 2000 + 5*i, Cells: cells, Context: cells})
+		h.Add(2000+5*i, cells)
 	}
 	return Of(h, demand.FitTrend(h), h.Origin()+10)
 }

@@ -15,7 +15,7 @@ import (
 type trial struct {
 	history     models.History
 	trend       demand.Trend
-	truth       models.Map
+	truth       models.Observed
 	blockMarkov *baseline.Rule
 }
 
@@ -57,8 +57,9 @@ func (j *job) openTrial() error {
 // score forecasts the map that was held out, with a model that was fitted to the trial's history.
 func (t *trial) score(model models.Forecaster) (scores score.Map, outcomes []score.Outcome, err error) {
 	err = model.Forecast([]int{t.truth.Year}, models.Scenario{}, func(forecast models.Forecast) error {
-		outcomes = score.Outcomes(t.history.Newest().Cells, t.truth.Cells, forecast.Cells)
-		scores = score.Compare(outcomes, t.truth.Cells, forecast.Cells, len(t.history.Legend))
+		truth := t.truth.Cells()
+		outcomes = score.Outcomes(t.history.Newest().Cells(), truth, forecast.Cells)
+		scores = score.Compare(outcomes, truth, forecast.Cells, len(t.history.Legend))
 		return nil
 	})
 	return scores, outcomes, err

@@ -51,10 +51,12 @@ type Result struct {
 // job is a build under way.
 type job struct {
 	Options
-	ctx          context.Context
-	spec         *region.Spec
-	region       *region.Region
-	history      models.History
+	ctx     context.Context
+	spec    *region.Spec
+	region  *region.Region
+	history models.History
+	// start is held for the whole build, so that it is unpacked once.
+	start        models.Map
 	hazardGroups []hazard.Group
 	// trend is learnt from the whole history.
 	trend   demand.Trend

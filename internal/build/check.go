@@ -70,7 +70,7 @@ func whyNoForecast(h models.History) string {
 		return "There is no forecast: one map shows no change to learn from. Add a map of another year."
 	}
 	for i, after := range h.Maps[1:] {
-		if models.CrossTabulate(h.Maps[i].Cells, after.Cells, len(h.Legend)).Changed() > 0 {
+		if models.CrossTabulate(h.Maps[i].Cells(), after.Cells(), len(h.Legend)).Changed() > 0 {
 			return ""
 		}
 	}
@@ -80,7 +80,7 @@ func whyNoForecast(h models.History) string {
 func suitedModels(r *region.Region) []string {
 	h := r.History
 	built, growth := h.Legend.WithRole(models.Built), 0
-	for from, row := range models.CrossTabulate(h.Maps[0].Cells, h.Newest().Cells, len(h.Legend)) {
+	for from, row := range models.CrossTabulate(h.Maps[0].Cells(), h.Newest().Cells(), len(h.Legend)) {
 		for to, cells := range row {
 			if built.Has(to) && !built.Has(from) {
 				growth += cells

@@ -29,7 +29,7 @@ func (j *job) writeContext() error {
 
 // writeExtent publishes the box in degrees of the mapped land, which may be a small part of the grid's.
 func (j *job) writeExtent() error {
-	grid, land := j.region.Raster, j.history.Start().Cells
+	grid, land := j.region.Raster, j.start.Cells
 	var xs, ys []float64
 	for row := range grid.Height {
 		cells := land[row*grid.Width:][:grid.Width]
@@ -66,7 +66,7 @@ func (j *job) writeHillshade() error {
 	if dem < 0 {
 		return nil
 	}
-	grid, land := j.history.Grid, j.history.Start().Cells
+	grid, land := j.history.Grid, j.start.Cells
 	elevation := make([]float32, grid.Len())
 	err := grid.EachWindow(func(w models.Window) error {
 		var values [models.Side * models.Side]float32
@@ -112,7 +112,7 @@ func light(east, north float64) float64 {
 
 // writeZones publishes the zones' outlines. A feature's id is its position in the metrics' zones.
 func (j *job) writeZones() error {
-	if j.history.Zones.Cells == nil {
+	if j.history.Zones.Names == nil {
 		return nil
 	}
 	outlines, err := j.region.ZoneOutlines()
@@ -135,15 +135,13 @@ func (j *job) writeZones() error {
 // writeRanksByZone publishes, for each zone, a hazard's hectares in each whole percentile. Any cut-offs can be summed from those.
 func (j *job) writeRanksByZone(id, title string, ranks []uint8) error {
 	zones := j.history.Zones
-	if zones.Cells == nil {
+	if zones.Names == nil {
 		return nil
 	}
 	byZone := make([][101]float64, len(zones.Names))
-	j.history.Grid.EachSpan(func(first, end int, hectares float64) {
-		for i := first; i < end; i++ {
-			if zone := zones.Cells[i]; zone != 0 && ranks[i] != noData[uint8]() {
-				byZone[zone-1][ranks[i]/hazard.StepsPerPercentile] += hectares
-			}
+	zones.EachRun(j.history.Grid, ranks, func(zone, first, end int, hectares float64) {
+		if zone != 0 && ranks[first] != hazard.Unranked {
+			byZone[zone-1][ranks[first]/hazard.StepsPerPercentile] += hectares * float64(end-first)
 		}
 	})
 	for zone := range byZone {

@@ -42,12 +42,12 @@ func wholeAndZones(areas metrics.Areas) [][]float64 {
 func (j *job) scoreRanges(f models.Forecast) (classes, zones *metrics.Coverage) {
 	h := j.trial.history
 	// A cell that either map lacks is taken to have stayed.
-	truth := slices.Clone(h.Start().Cells)
-	for cell, was := range h.Newest().Cells {
-		if is := j.trial.truth.Cells[cell]; was != 0 && is != 0 {
-			truth[cell] = is
+	truth, was, is := slices.Clone(h.Start().Cells), h.Newest().Cells(), j.trial.truth.Cells()
+	models.EachDifference(was, is, func(cell int) {
+		if was[cell] != 0 && is[cell] != 0 {
+			truth[cell] = is[cell]
 		}
-	}
+	})
 	ranges, before, after := j.rangesOf(f.Ensemble, h), j.areasOf(h.Start().Cells), j.areasOf(truth)
 	return coverage(ranges.Hectares, before.Hectares, after.Hectares),
 		coverage(slices.Concat(ranges.ByZone...), slices.Concat(before.ByZone...), slices.Concat(after.ByZone...))
@@ -75,7 +75,7 @@ func coverage(ranges []metrics.Range, before, after []float64) *metrics.Coverage
 // comparePatches sets the patches of a run beside those of the last interval.
 func (j *job) comparePatches(f models.Forecast) {
 	h := j.history
-	j.metrics.Ensemble.ObservedPatches = describePatches(h.Grid, h.Maps[len(h.Maps)-2].Cells, h.Newest().Cells)
+	j.metrics.Ensemble.ObservedPatches = describePatches(h.Grid, h.Previous().Cells(), h.Newest().Cells())
 	j.metrics.Ensemble.SimulatedPatches = describePatches(h.Grid, h.Start().Cells, f.Ensemble.Typical)
 }
 

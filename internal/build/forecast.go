@@ -49,7 +49,7 @@ func (j *job) writeForecast(name string, scenario models.Scenario, f models.Fore
 	areas := j.areasOf(f.Cells)
 	areas.Year, areas.Model, areas.Scenario = f.Year, name, scenario.Name
 	areas.Ranges = j.rangesOf(f.Ensemble, j.history)
-	transitions := j.transitionsOf(j.history.Start(), models.Map{Year: f.Year, Cells: f.Cells})
+	transitions := j.transitionsOf(j.history.Origin(), f.Year, j.start.Cells, f.Cells)
 	transitions.Model, transitions.Scenario = name, scenario.Name
 	j.metrics.Areas, j.metrics.Transitions = append(j.metrics.Areas, areas), append(j.metrics.Transitions, transitions)
 

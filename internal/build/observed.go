@@ -1,6 +1,7 @@
 package build
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 
@@ -14,10 +15,13 @@ import (
 // observe publishes the maps and the change between them, and learns the trend.
 func (j *job) observe() error {
 	h := j.history
+	if len(h.Maps) > 0 {
+		j.start = h.Start()
+	}
 	for i, m := range h.Maps {
-		filled := h.Filled(i).Cells
+		filled := h.Filled(i)
 		areas := j.areasOf(filled)
-		areas.Year, areas.FilledCells = m.Year, countGaps(m.Cells)-countGaps(filled)
+		areas.Year, areas.FilledCells = m.Year, countGaps(m.Cells())-countGaps(filled)
 		j.metrics.Areas = append(j.metrics.Areas, areas)
 		asset := catalog.Asset{Title: fmt.Sprint("Land cover ", m.Year), Topic: catalog.Cover, Year: m.Year}
 		j.writeClasses(fmt.Sprint("cover-", m.Year), asset, h.Legend, filled)
@@ -39,14 +43,15 @@ func (j *job) observe() error {
 	return j.publishImagery()
 }
 
-func (j *job) observeChange(before, after models.Map) {
-	j.metrics.Transitions = append(j.metrics.Transitions, j.transitionsOf(before, after))
-	changed := make([]uint8, len(after.Cells))
-	for i, was := range before.Cells {
-		if was != 0 && was != after.Cells[i] {
-			changed[i] = after.Cells[i]
+func (j *job) observeChange(before, after models.Observed) {
+	was, is := before.Cells(), after.Cells()
+	j.metrics.Transitions = append(j.metrics.Transitions, j.transitionsOf(before.Year, after.Year, was, is))
+	changed := make([]uint8, len(is))
+	models.EachDifference(was, is, func(cell int) {
+		if was[cell] != 0 {
+			changed[cell] = is[cell]
 		}
-	}
+	})
 	j.writeClasses(fmt.Sprintf("change-%d-%d", before.Year, after.Year), catalog.Asset{
 		Title:       fmt.Sprintf("Change %d to %d", before.Year, after.Year),
 		Description: "The new class, where the land changed.",
@@ -64,27 +69,18 @@ func (j *job) canForecast() bool {
 	return false
 }
 
-func countGaps(cells []uint8) (gaps int) {
-	for _, class := range cells {
-		if class == 0 {
-			gaps++
-		}
-	}
-	return gaps
-}
+func countGaps(cells []uint8) int { return bytes.Count(cells, []byte{0}) }
 
 func (j *job) areasOf(cells []uint8) metrics.Areas {
 	h := j.history
-	areas := metrics.Areas{Hectares: h.Grid.ClassHectares(cells, len(h.Legend))[1:]}
-	if h.Zones.Cells == nil {
-		return areas
-	}
+	areas := metrics.Areas{Hectares: make([]float64, len(h.Legend))}
 	for range h.Zones.Names {
 		areas.ByZone = append(areas.ByZone, make([]float64, len(h.Legend)))
 	}
-	h.Grid.EachSpan(func(first, end int, hectares float64) {
-		for i := first; i < end; i++ {
-			if zone, class := h.Zones.Cells[i], cells[i]; zone != 0 && class != 0 {
+	h.Zones.EachRun(h.Grid, cells, func(zone, first, end int, hectares float64) {
+		if class := cells[first]; class != 0 {
+			hectares *= float64(end - first)
+			if areas.Hectares[class-1] += hectares; zone != 0 {
 				areas.ByZone[zone-1][class-1] += hectares
 			}
 		}
@@ -92,12 +88,12 @@ func (j *job) areasOf(cells []uint8) metrics.Areas {
 	return areas
 }
 
-func (j *job) transitionsOf(before, after models.Map) metrics.Transitions {
+func (j *job) transitionsOf(from, to int, before, after []uint8) metrics.Transitions {
 	classes := len(j.history.Legend)
 	return metrics.Transitions{
-		From: before.Year, To: after.Year,
-		Cells:    byLegend(models.CrossTabulate(before.Cells, after.Cells, classes)),
-		Hectares: byLegend(j.history.Grid.CrossHectares(before.Cells, after.Cells, classes)),
+		From: from, To: to,
+		Cells:    byLegend(models.CrossTabulate(before, after, classes)),
+		Hectares: byLegend(j.history.Grid.CrossHectares(before, after, classes)),
 	}
 }
 

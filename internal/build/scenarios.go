@@ -32,12 +32,12 @@ func (j *job) openScenarios() error {
 
 // comparer returns a function that takes a model's maps, the trend's first, and publishes how each scenario's differ.
 func (j *job) comparer(name string) func(scenario models.Scenario, year int, cells []uint8) {
-	trend := map[int][]uint8{}
+	trend := map[int]models.Packed{}
 	return func(scenario models.Scenario, year int, cells []uint8) {
 		if scenario.Name != "" {
-			j.writeDifference(name, scenario, year, trend[year], cells)
+			j.writeDifference(name, scenario, year, trend[year](), cells)
 		} else if len(j.region.Scenarios) > 0 {
-			trend[year] = cells
+			trend[year] = models.Pack(cells)
 		}
 	}
 }
@@ -63,8 +63,8 @@ func compareWithTrend(h models.History, trend, scenario []uint8) ([]uint8, metri
 	for zone := range balances {
 		balances[zone] = make([]metrics.Balance, len(h.Legend))
 	}
-	h.Grid.EachDifference(trend, scenario, func(cell int, hectares float64) {
-		was := start[cell]
+	models.EachDifference(trend, scenario, func(cell int) {
+		was, hectares := start[cell], h.Grid.Hectares(cell)
 		switch was {
 		case scenario[cell]:
 			cells[cell] = spared

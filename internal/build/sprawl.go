@@ -1,6 +1,7 @@
 package build
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -65,25 +66,31 @@ func (j *job) fitSprawl(survey *sprawl.Survey) (fit sprawlFit, err error) {
 func (j *job) forecastSprawl(model *sprawl.Model, survey *sprawl.Survey) error {
 	compare := j.comparer(metrics.SprawlModel)
 	for _, scenario := range j.scenarios() {
-		picture := model.Picture(j.history)
-		before := j.history.Start()
-		err := model.Forecast(j.history, j.trend, j.spec.Forecast, scenario, func(o sprawl.Outlook) error {
-			j.writeOutlook(scenario, o)
-			cells, err := picture.Next(o)
-			if err != nil {
-				return err
-			}
-			after := models.Map{Year: o.Year, Cells: cells, Context: cells}
-			j.describeForecast(survey, scenario, before, after)
-			compare(scenario, o.Year, cells)
-			before = after
-			return j.ctx.Err()
-		})
+		pictures, err := j.writeOutlooks(model, scenario)
 		if err != nil {
 			return err
 		}
+		before := j.builtLand(j.history.Origin(), j.start.Context)
+		for i, year := range j.spec.Forecast {
+			compare(scenario, year, pictures[i]())
+			after := j.builtLand(year, pictures[i]())
+			j.describeForecast(survey, scenario, before, after)
+			before = after
+		}
 	}
 	return nil
+}
+
+// writeOutlooks publishes a scenario's chances, and returns a picture of each year.
+func (j *job) writeOutlooks(model *sprawl.Model, scenario models.Scenario) (pictures []models.Packed, err error) {
+	picture := model.Picture(j.history)
+	err = model.Forecast(j.history, j.trend, j.spec.Forecast, scenario, func(o sprawl.Outlook) error {
+		j.writeOutlook(scenario, o)
+		next, err := picture.Next(o)
+		pictures = append(pictures, next)
+		return cmp.Or(err, j.ctx.Err())
+	})
+	return pictures, err
 }
 
 func (j *job) writeOutlook(scenario models.Scenario, o sprawl.Outlook) {

@@ -63,7 +63,7 @@ func (j *job) backtestSprawl(sampler *sprawl.Sampler, m *metrics.Sprawl) error {
 }
 
 // trySprawl fits each of metrics.SprawlModels to the past, and forecasts the map that follows it.
-func trySprawl(sampler *sprawl.Sampler, past models.History, truth models.Map) ([]sprawlTrial, error) {
+func trySprawl(sampler *sprawl.Sampler, past models.History, truth models.Observed) ([]sprawlTrial, error) {
 	study, err := sampler.Study(past)
 	if err != nil {
 		return nil, err

@@ -16,12 +16,22 @@ var growthLegend = models.Legend{
 	{Name: "leapfrog", Title: "Leapfrog", Code: sprawl.Leapfrog, Color: "#cc79a7"},
 }
 
+// builtLand is the footprint of one year.
+type builtLand struct {
+	year      int
+	footprint []uint8
+}
+
+func (j *job) builtLand(year int, cells []uint8) builtLand {
+	return builtLand{year, sprawl.Footprint(cells, j.history.Legend)}
+}
+
 // observeBuiltLand measures the built land on every map, and publishes its texture and its growth.
 func (j *job) observeBuiltLand(survey *sprawl.Survey) (indicators []metrics.Indicators, err error) {
 	h := j.history
 	var earlier sprawl.Dated
 	for i, m := range h.Maps {
-		footprint := sprawl.Footprint(h.Filled(i).Cells, h.Legend)
+		footprint := sprawl.Footprint(h.Filled(i), h.Legend)
 		now := sprawl.Dated{Year: m.Year, Areas: survey.Measure(footprint)}
 		if now.Census, err = sprawl.CensusAt(h, m.Year); err != nil {
 			return nil, err
@@ -29,7 +39,8 @@ func (j *job) observeBuiltLand(survey *sprawl.Survey) (indicators []metrics.Indi
 		now.AddPeople(earlier)
 		j.writeTexture(catalog.Asset{Year: m.Year}, footprint)
 		if i > 0 {
-			survey.AddGrowth(now.Areas, j.writeGrowth(catalog.Asset{Topic: catalog.Change}, models.Scenario{}, h.Maps[i-1], m))
+			before, after := j.builtLand(earlier.Year, h.Maps[i-1].Context()), j.builtLand(m.Year, m.Cells())
+			survey.AddGrowth(now.Areas, j.writeGrowth(catalog.Asset{Topic: catalog.Change}, models.Scenario{}, before, after))
 		}
 		indicators, earlier = append(indicators, metrics.Indicators{Year: m.Year, Region: now.Areas[0], ByZone: now.Areas[1:]}), now
 	}
@@ -38,17 +49,16 @@ func (j *job) observeBuiltLand(survey *sprawl.Survey) (indicators []metrics.Indi
 
 // describeForecast measures the built land on a forecast map, and publishes its growth since the map before.
 // Only the trend's texture is published, which a scenario hardly alters.
-func (j *job) describeForecast(survey *sprawl.Survey, scenario models.Scenario, before, after models.Map) {
-	footprint := sprawl.Footprint(after.Cells, j.history.Legend)
-	areas := survey.Measure(footprint)
-	asset := j.forecastAsset(metrics.SprawlModel, scenario, after.Year)
+func (j *job) describeForecast(survey *sprawl.Survey, scenario models.Scenario, before, after builtLand) {
+	areas := survey.Measure(after.footprint)
+	asset := j.forecastAsset(metrics.SprawlModel, scenario, after.year)
 	asset.Description = " This is one way in which the sprawl forecast may come true: read its pattern, not its single cells."
 	if scenario.Name == "" {
-		j.writeTexture(asset, footprint)
+		j.writeTexture(asset, after.footprint)
 	}
 	survey.AddGrowth(areas, j.writeGrowth(asset, scenario, before, after))
 	m := j.metrics.Sprawl
-	m.Indicators = append(m.Indicators, metrics.Indicators{Year: after.Year, Forecast: true, Scenario: scenario.Name, Region: areas[0], ByZone: areas[1:]})
+	m.Indicators = append(m.Indicators, metrics.Indicators{Year: after.year, Forecast: true, Scenario: scenario.Name, Region: areas[0], ByZone: areas[1:]})
 }
 
 // writeTexture publishes density and fragmentation. Their descriptions end with the asset's.
@@ -65,12 +75,11 @@ func (j *job) writeTexture(asset catalog.Asset, footprint []uint8) {
 }
 
 // writeGrowth publishes the type of each patch that was built between two maps. Its description ends with the asset's.
-func (j *job) writeGrowth(asset catalog.Asset, scenario models.Scenario, before, after models.Map) []sprawl.Expansion {
-	h := j.history
-	expansions, types := sprawl.Expansions(h.Grid, sprawl.Footprint(before.Context, h.Legend), sprawl.Footprint(after.Cells, h.Legend))
-	asset.Title = titleUnder(fmt.Sprintf("Type of growth %d to %d", before.Year, after.Year), scenario)
-	asset.Since, asset.Year = before.Year, after.Year
+func (j *job) writeGrowth(asset catalog.Asset, scenario models.Scenario, before, after builtLand) []sprawl.Expansion {
+	expansions, types := sprawl.Expansions(j.history.Grid, before.footprint, after.footprint)
+	asset.Title = titleUnder(fmt.Sprintf("Type of growth %d to %d", before.year, after.year), scenario)
+	asset.Since, asset.Year = before.year, after.year
 	asset.Description = "New built land, by how much of its rim was built already: over half, some, or none." + asset.Description
-	j.writeClasses(under(fmt.Sprintf("growth-type-%d-%d", before.Year, after.Year), scenario), asset, growthLegend, types)
+	j.writeClasses(under(fmt.Sprintf("growth-type-%d-%d", before.year, after.year), scenario), asset, growthLegend, types)
 	return expansions
 }

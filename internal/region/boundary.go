@@ -10,56 +10,53 @@ import (
 	"github.com/paulmach/orb/geojson"
 
 	"github.com/landcast-maps/landcast/internal/raster"
+	"github.com/landcast-maps/landcast/models"
 )
 
-// clip takes excluded land out of the maps altogether, and land beyond the boundary out of all but their context.
-func (r *Region) clip() error {
-	return errors.Join(r.problem("exclude", r.clipExcluded()), r.problem("boundary", r.clipToBoundary()))
+// loadBounds reads what the maps are clipped by: excluded land is left out of them altogether, and land beyond the
+// boundary out of all but their context.
+func (r *Region) loadBounds() error {
+	var excludeErr, boundaryErr error
+	if r.Exclude != nil {
+		var cells []uint8
+		if cells, excludeErr = r.mask(*r.Exclude); slices.Contains(cells, 1) {
+			r.excluded = models.NewMask(cells)
+		} else if excludeErr == nil {
+			excludeErr = r.checkMeets(*r.Exclude)
+		}
+	}
+	if r.Boundary != nil {
+		var cells []uint8
+		if cells, boundaryErr = r.mask(*r.Boundary); boundaryErr == nil {
+			r.History.Inside = models.NewMask(cells)
+		}
+	}
+	return errors.Join(r.problem("exclude", excludeErr), r.problem("boundary", boundaryErr))
 }
 
-func (r *Region) clipExcluded() error {
-	if r.Exclude == nil {
-		return nil
+// addMap takes the excluded land out of a map, in place, and adds it to the history.
+func (r *Region) addMap(year int, cells []uint8, revisions ...models.Revision) {
+	if r.excluded != nil {
+		for cell := range cells {
+			if r.excluded.Has(cell) {
+				cells[cell] = 0
+			}
+		}
 	}
-	excluded, err := r.mask(*r.Exclude)
-	if err != nil {
-		return err
-	}
-	if !slices.Contains(excluded, 1) {
-		return r.checkMeets(*r.Exclude)
-	}
+	r.History.Add(year, cells, revisions...)
+}
+
+// checkClipped refuses bounds that leave nothing of a map.
+func (r *Region) checkClipped() error {
 	for _, m := range r.History.Maps {
-		if blank(m.Context, excluded, 1); slices.Max(m.Context) == 0 {
-			return fmt.Errorf("it leaves nothing of the map of %d. Its shapes, or its cells other than 0, are what is left out", m.Year)
+		if r.excluded != nil && slices.Max(m.Context()) == 0 {
+			return r.problem("exclude", fmt.Errorf("it leaves nothing of the map of %d. Its shapes, or its cells other than 0, are what is left out", m.Year))
+		}
+		if r.History.Inside != nil && slices.Max(m.Cells()) == 0 {
+			return r.problem("boundary", fmt.Errorf("the map of %d is empty within it: %w", m.Year, r.missesMaps(*r.Boundary)))
 		}
 	}
 	return nil
-}
-
-func (r *Region) clipToBoundary() error {
-	if r.Boundary == nil {
-		return nil
-	}
-	inside, err := r.mask(*r.Boundary)
-	if err != nil {
-		return err
-	}
-	for i, m := range r.History.Maps {
-		cells := slices.Clone(m.Context)
-		if blank(cells, inside, 0); slices.Max(cells) == 0 {
-			return fmt.Errorf("the map of %d is empty within it: %w", m.Year, r.missesMaps(*r.Boundary))
-		}
-		r.History.Maps[i].Cells = cells
-	}
-	return nil
-}
-
-func blank(cells, mask []uint8, where uint8) {
-	for i, value := range mask {
-		if value == where {
-			cells[i] = 0
-		}
-	}
 }
 
 // boxGrid returns a box in degrees as a grid of one cell. A box whose east lies west of its west crosses longitude 180.

@@ -3,7 +3,6 @@ package region
 import (
 	"fmt"
 	"image"
-	"maps"
 	"math"
 	"slices"
 
@@ -21,10 +20,10 @@ type codedMap struct {
 	source Source
 	// band is the zero Band for polygons.
 	band raster.Band
-	// cells holds a position in codes, from 1, or 0 for no data. counts follows codes.
-	cells  []uint8
-	codes  []Code
-	counts []int
+	// positions holds each cell's position in codes, from 1, or 0 for no data. counts follows codes.
+	positions models.Packed
+	codes     []Code
+	counts    []int
 	// values holds a raster's codes as numbers. recent holds the position of the last one seen with each low byte.
 	values []float64
 	recent [256]uint8
@@ -32,11 +31,10 @@ type codedMap struct {
 	err error
 }
 
-// readCodes reads the maps, in one pass over each file however many of its bands they are.
+// readCodes reads the maps. Bands of one file are read in one pass, as many as fit in stackBytes.
 func (r *Region) readCodes(coded []*codedMap) {
 	byFile := map[string][]*codedMap{}
 	for _, m := range coded {
-		m.cells = make([]uint8, r.History.Grid.Len())
 		file := m.key
 		if !r.isVector(m.source) {
 			if m.band, m.err = r.band(m.source); m.err != nil {
@@ -46,34 +44,38 @@ func (r *Region) readCodes(coded []*codedMap) {
 		}
 		byFile[file] = append(byFile[file], m)
 	}
-	groups := slices.Collect(maps.Values(byFile))
-	_ = models.Parallel(len(groups), func(i int) error { // each map keeps its own error
+	const stackBytes, fewest = 200e6, 4
+	var groups [][]*codedMap
+	for _, group := range byFile {
+		groups = slices.AppendSeq(groups, slices.Chunk(group, max(stackBytes/r.History.Grid.Len(), fewest)))
+	}
+	models.Each(len(groups), func(i int) {
 		if first := groups[i][0]; first.band.Path == "" {
 			first.err = r.readPolygons(first)
 		} else {
 			r.readStack(groups[i])
 		}
-		return nil
 	})
 }
 
 func (r *Region) readStack(group []*codedMap) {
 	var stack raster.Stack
+	var planes [][]uint8
 	for _, m := range group {
-		stack = append(stack, m.band)
+		stack, planes = append(stack, m.band), append(planes, make([]uint8, r.History.Grid.Len()))
 	}
 	err := stack.Align(r.Raster, raster.Codes, func(band int, piece image.Rectangle, values []float64) error {
 		m, width := group[band], piece.Dx()
 		for y := range piece.Dy() {
-			if err := m.encode(values[y*width:][:width], m.cells[(piece.Min.Y+y)*r.Raster.Width+piece.Min.X:][:width]); err != nil {
+			if err := m.encode(values[y*width:][:width], planes[band][(piece.Min.Y+y)*r.Raster.Width+piece.Min.X:][:width]); err != nil {
 				return err
 			}
 		}
 		return nil
 	})
-	for _, m := range group {
+	for i, m := range group {
 		if m.err = err; err == nil {
-			m.err = r.noteAlignment(m.key, m.band, raster.Codes)
+			m.positions, m.err = models.Pack(planes[i]), r.noteAlignment(m.key, m.band, raster.Codes)
 		}
 	}
 }
@@ -136,9 +138,10 @@ func (r *Region) readPolygons(m *codedMap) error {
 	for _, label := range labels {
 		m.codes = append(m.codes, Code(label))
 	}
+	positions := make([]uint8, len(cells))
 	for i, position := range cells {
-		m.cells[i] = uint8(position)
+		positions[i] = uint8(position)
 	}
-	m.counts = models.Count(m.cells, len(labels))[1:]
+	m.positions, m.counts = models.Pack(positions), models.Count(positions, len(labels))[1:]
 	return nil
 }

@@ -1,11 +1,14 @@
 package region
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/landcast-maps/landcast/internal/raster"
 	"github.com/landcast-maps/landcast/models"
+	"github.com/landcast-maps/landcast/models/landsat"
 	"github.com/landcast-maps/landcast/styles"
 )
 
@@ -21,10 +24,8 @@ func (r *Region) loadFirstBuilt(years []int) error {
 		return err
 	}
 	r.History.Legend = builtLegend
-	for _, year := range years {
-		cells := make([]uint8, r.History.Grid.Len())
-		r.History.Maps = append(r.History.Maps, models.Map{Year: year, Cells: cells, Context: cells})
-	}
+	// firstMap holds the position in years, from 1, of the first map on which a cell is built. Past them, it never is.
+	firstMap := make([]uint8, r.History.Grid.Len())
 	// No data means never built, so it is read as a value. In whole numbers, only what lies beyond the file is NaN.
 	never := band.NoData
 	band.NoData = math.NaN()
@@ -35,18 +36,22 @@ func (r *Region) loadFirstBuilt(years []int) error {
 			if built && year < 1000 {
 				return fmt.Errorf("%s holds %g, which is not a year. Each cell must hold the year in which it was first built on, or 0", r.FirstBuilt.Path, year)
 			}
-			for _, m := range r.History.Maps {
-				if built && year <= float64(m.Year) {
-					m.Cells[first+i] = 2
-				} else if !math.IsNaN(year) || !band.Integer {
-					m.Cells[first+i] = 1
-				}
+			if built {
+				at, _ := slices.BinarySearchFunc(years, year, func(mapped int, year float64) int { return cmp.Compare(float64(mapped), year) })
+				firstMap[first+i] = uint8(at + 1)
+			} else if !math.IsNaN(year) || !band.Integer {
+				firstMap[first+i] = uint8(len(years) + 1)
 			}
 		}
 		return nil
 	})
 	if err != nil {
 		return err
+	}
+	for i, year := range years {
+		var classOf [256]uint8
+		copy(classOf[1:], slices.Concat(slices.Repeat([]uint8{landsat.Built}, i+1), slices.Repeat([]uint8{landsat.Open}, len(years)-i)))
+		r.addMap(year, translated(firstMap, &classOf))
 	}
 	return r.noteAlignment("first_built", band, raster.Samples)
 }

@@ -17,7 +17,7 @@ import (
 const oneMap = "\n[maps]\n2000 = 'a.tif'\n"
 
 func hectaresOf(r *Region) []float64 {
-	return r.History.Grid.ClassHectares(r.History.Newest().Cells, len(r.History.Legend))[1:]
+	return r.History.Grid.ClassHectares(r.History.Newest().Cells(), len(r.History.Legend))[1:]
 }
 
 // zoneHectares is the area between two parallels, over some degrees of longitude, by the closed form for WGS 84.
@@ -64,7 +64,7 @@ func TestRowsStoredSouthFirstAreFlipped(t *testing.T) {
 	write(f, "a.tif", rastertest.TIFF{Width: 4, Transform: [6]float64{7.3, 20, 0, 1.7, 0, 35}}, cellsA)
 	r := f.load(oneMap + "[drivers]\nsame = 'a.tif'")
 	assert.Equal(t, [6]float64{7.3, 20, 0, 71.7, 0, -35}, r.Raster.Transform)
-	assert.Equal(t, []uint8{1, 1, 2, 3, 1, 1, 2, 2}, r.History.Newest().Cells)
+	assert.Equal(t, []uint8{1, 1, 2, 3, 1, 1, 2, 2}, r.History.Newest().Cells())
 	assert.Equal(t, []float32{1, 1, 2, 3, 1, 1, 2, 2}, planeOf(t, r, r.History.Drivers[0]))
 }
 
@@ -101,9 +101,9 @@ func TestBoundaryExcludeAndZones(t *testing.T) {
 	r := f.load(`boundary = { path = "parts.geojson", where = "name <> 'East'" }
 exclude = "sea.tif"
 zones = { path = "parts.geojson", field = "name" }` + oneMap)
-	assert.Equal(t, []uint8{1, 0, 2, 0, 1, 0, 0, 0}, r.History.Newest().Cells)
-	assert.Equal(t, []uint8{1, 0, 2, 2, 1, 1, 2, 3}, r.History.Newest().Context)
-	assert.Equal(t, models.Zones{Names: []string{"West"}, Cells: []uint16{1, 1, 1, 0, 1, 0, 0, 0}}, r.History.Zones)
+	assert.Equal(t, []uint8{1, 0, 2, 0, 1, 0, 0, 0}, r.History.Newest().Cells())
+	assert.Equal(t, []uint8{1, 0, 2, 2, 1, 1, 2, 3}, r.History.Newest().Context())
+	assert.Equal(t, models.NewZones([]string{"West"}, []uint16{1, 1, 1, 0, 1, 0, 0, 0}), r.History.Zones)
 
 	f.refuses(`boundary = { path = "parts.geojson", where = "name = 'North'" }`+oneMap, "no shape meets where")
 	f.refuses(`boundary = { path = "parts.geojson", where = "nome = 'East'" }`+oneMap, "fails", "nome")

@@ -109,10 +109,10 @@ func (f fetcher) survey() (survey sources.Survey, err error) {
 		return survey, err
 	}
 	f.credit(public)
-	survey.Grid, survey.Epochs = f.Raster, f.Landsat.Years
-	if survey.Inside, err = f.inside(); err != nil {
+	if err := f.loadBounds(); err != nil {
 		return survey, err
 	}
+	survey.Grid, survey.Epochs, survey.Inside = f.Raster, f.Landsat.Years, f.inside()
 	if f.Landsat.Scenes == "" {
 		survey.Catalogue = &sources.Catalogue{Source: public, Cache: f.cache}
 	} else {
@@ -121,17 +121,13 @@ func (f fetcher) survey() (survey sources.Survey, err error) {
 	return survey, err
 }
 
-// inside returns 1 for the cells within the boundary that are not excluded.
-func (r *Region) inside() (cells []uint8, err error) {
-	if r.Boundary == nil {
-		cells = slices.Repeat([]uint8{1}, r.History.Grid.Len())
-	} else if cells, err = r.mask(*r.Boundary); err != nil {
-		return nil, err
+// inside is 1 for the land that is within the boundary and not excluded.
+func (r *Region) inside() []uint8 {
+	cells := make([]uint8, r.History.Grid.Len())
+	for cell := range cells {
+		if (r.History.Inside == nil || r.History.Inside.Has(cell)) && !r.excluded.Has(cell) {
+			cells[cell] = 1
+		}
 	}
-	if r.Exclude == nil {
-		return cells, nil
-	}
-	excluded, err := r.mask(*r.Exclude)
-	blank(cells, excluded, 1)
-	return cells, err
+	return cells
 }

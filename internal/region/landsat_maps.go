@@ -40,13 +40,10 @@ type epoch struct {
 }
 
 // loadLandsat makes a map of built land for each year whose imagery supports one, which may be none.
-func (r *Region) loadLandsat(years []int) (err error) {
+func (r *Region) loadLandsat(years []int) error {
 	index, _ := r.Landsat.index() // checked on reading
 	r.History.Legend = builtLegend
-	r.Imagery = &Imagery{Landsat: metrics.Landsat{Index: index.Name, Epochs: make([]metrics.Epoch, len(years))}}
-	if r.Imagery.Inside, err = r.inside(); err != nil {
-		return err
-	}
+	r.Imagery = &Imagery{Landsat: metrics.Landsat{Index: index.Name, Epochs: make([]metrics.Epoch, len(years))}, Inside: r.inside()}
 	var mapped []epoch
 	for i, year := range years {
 		e := epoch{Epoch: &r.Imagery.Epochs[i]}
@@ -113,19 +110,22 @@ func (r *Region) classifyEpoch(e *epoch, index landsat.Index, values []float32) 
 
 // keepMaps corrects the epochs' maps against each other, and adds them to the history.
 func (r *Region) keepMaps(epochs []epoch) {
+	var maps []landsat.Map
 	var surfaces [][]landsat.Surface
 	for _, e := range epochs {
-		r.History.Maps = append(r.History.Maps, models.Map{Year: e.Year, Cells: e.cells, Context: e.cells})
-		surfaces = append(surfaces, e.surfaces)
+		maps, surfaces = append(maps, landsat.Map{Year: e.Year, Cells: e.cells}), append(surfaces, e.surfaces)
 	}
-	reversals, scores := landsat.Correct(r.History.Maps, r.Imagery.Inside), []string{}
+	reversals, scores := landsat.Correct(maps, r.Imagery.Inside), []string{}
 	for i, e := range epochs {
 		if e.Reversals = reversals[i]; e.truth != nil {
 			e.MapScore = new(builtScore(e.truth, e.cells))
 			scores = append(scores, fmt.Sprintf("%.2f in %d", e.MapScore.F1, e.Year))
 		}
 	}
-	landsat.DropWater(r.History.Maps, surfaces)
+	landsat.DropWater(maps, surfaces)
+	for _, m := range maps {
+		r.addMap(m.Year, m.Cells, m.Revisions...)
+	}
 	if len(epochs) > 0 {
 		r.Imagery.Verdict = imageryVerdict(r.Imagery.Index, scores)
 		r.note("%s", r.Imagery.Verdict)
@@ -152,7 +152,10 @@ func (r *Region) readReference(source Source) (truth []uint8, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if blank(truth, r.Imagery.Inside, 0); !slices.Contains(truth, landsat.Built) || !slices.Contains(truth, landsat.Open) {
+	for cell, inside := range r.Imagery.Inside {
+		truth[cell] *= inside
+	}
+	if !slices.Contains(truth, landsat.Built) || !slices.Contains(truth, landsat.Open) {
 		return nil, fmt.Errorf(`%s must show both built and open land within the region. Check its place, reference_built, and whether it needs nodata = "none"`, source.Path)
 	}
 	return truth, nil

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/landcast-maps/landcast/internal/text"
-	"github.com/landcast-maps/landcast/models"
 )
 
 // maxUnlisted is the per cent of a map's cells that may hold codes which no class lists.
@@ -39,7 +38,6 @@ func (r *Region) loadMaps() error {
 	}
 	for _, m := range coded {
 		problems = append(problems, r.problem(m.key, cmp.Or(m.checkHiddenClass(numbers, len(r.History.Legend)), r.classify(m, numbers))))
-		r.History.Maps = append(r.History.Maps, models.Map{Year: m.year, Cells: m.cells, Context: m.cells})
 	}
 	return gather(problems...)
 }
@@ -52,14 +50,14 @@ var ErrHiddenClass = errors.New("a class is tagged as no data")
 func (m *codedMap) checkHiddenClass(numbers map[string]int, classes int) error {
 	tag := numberCode(m.band.NoData)
 	hidden := numbers[tag.key()] != 0 || tag == "0" && classes == 1 && len(m.codes) == 1
-	if !hidden || m.band.Path == "" || m.source.NoData != "" || !slices.Contains(m.cells, 0) {
+	if !hidden || m.band.Path == "" || m.source.NoData != "" || !slices.Contains(m.positions(), 0) {
 		return nil
 	}
 	return fmt.Errorf(`%w: %s says that %s means no data. If it is land, write { path = %[2]q, nodata = "none" }; if not, nodata = %[3]s`,
 		ErrHiddenClass, m.source.Path, tag)
 }
 
-// classify turns a map's cells into class numbers, in place.
+// classify adds a map to the history, in class numbers.
 func (r *Region) classify(m *codedMap, numbers map[string]int) error {
 	var classOf [256]uint8
 	var unlisted []string
@@ -85,14 +83,17 @@ func (r *Region) classify(m *codedMap, numbers map[string]int) error {
 	case unlistedCells > 0:
 		r.note("%s: code %s is in no class, and counts as no data (cells: %s).", m.key, codes, text.Sprintf("%d", unlistedCells))
 	}
-	translate(m.cells, &classOf)
+	r.addMap(m.year, translated(m.positions(), &classOf))
+	m.positions = nil
 	return nil
 }
 
-func translate(cells []uint8, table *[256]uint8) {
+func translated(cells []uint8, table *[256]uint8) []uint8 {
+	result := make([]uint8, len(cells))
 	for i, value := range cells {
-		cells[i] = table[value]
+		result[i] = table[value]
 	}
+	return result
 }
 
 // literal writes a code as a region file does.

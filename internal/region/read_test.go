@@ -47,7 +47,7 @@ other = { codes = [2, 3] }
 			assert.Equal(t, "Caquetá “norte”", r.Title)
 			assert.Equal(t, []int{2030}, r.Forecast)
 			assert.Equal(t, models.Class{Name: "wood", Title: "Wood", Role: models.Tree, Code: 1, Color: "#00ff00"}, r.History.Legend[0])
-			assert.Equal(t, []uint8{1, 1, 2, 2, 1, 1, 2, 2}, r.History.Maps[0].Cells)
+			assert.Equal(t, []uint8{1, 1, 2, 2, 1, 1, 2, 2}, r.History.Maps[0].Cells())
 			assert.Equal(t, 2010, r.History.Origin())
 		})
 	}
@@ -161,6 +161,6 @@ func TestAWindowsPathToCORINE(t *testing.T) {
 	f := newFolder(t)
 	write(f, "data/u2018_clc2012/a.tif", rastertest.TIFF{Width: 4}, cellsA)
 	for _, path := range []string{`data\u2018_clc2012\a.tif`, `data\\u2018_clc2012\\a.tif`} {
-		assert.Equal(t, cellsA, f.load("[maps]\n2012 = \""+path+`"`).History.Newest().Cells)
+		assert.Equal(t, cellsA, f.load("[maps]\n2012 = \""+path+`"`).History.Newest().Cells())
 	}
 }

@@ -1,6 +1,7 @@
 package region
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -26,6 +27,9 @@ type Region struct {
 	// Notes says what was done to the inputs that a reader of the results should know.
 	Notes []string
 
+	// excluded is nil if no land is.
+	excluded models.Mask
+
 	mu      sync.Mutex
 	scratch []io.Closer
 }
@@ -42,11 +46,12 @@ func (s *Spec) Load() (*Region, error) {
 	var driversErr error
 	var loading sync.WaitGroup
 	loading.Go(func() { drivers, driversErr = r.loadDrivers() })
+	boundsErr := r.loadBounds()
 	mapsErr := r.loadMaps()
 	if mapsErr != nil {
 		r.History.Maps = nil
 	}
-	err := errors.Join(mapsErr, r.clip(), r.loadZones())
+	err := errors.Join(mapsErr, cmp.Or(boundsErr, r.checkClipped()), r.loadZones())
 	loading.Wait()
 	if r.History.Drivers = append(drivers, r.History.Drivers...); len(r.History.Maps) > 0 {
 		_, hazardsErr := r.HazardGroups()

@@ -168,10 +168,7 @@ func (s *scenarioLoader) protect() error {
 		if err != nil {
 			return err
 		}
-		for cell, protected := range s.scenario.Protected {
-			zone[cell] |= protected
-		}
-		s.scenario.Protected = zone
+		s.scenario.Protected = zone.With(s.scenario.Protected)
 	}
 	return nil
 }
@@ -192,12 +189,12 @@ func (s *scenarioLoader) incentives() error {
 }
 
 // zone returns the mask of a source that must cover some of the maps.
-func (s *scenarioLoader) zone(source Source) ([]uint8, error) {
+func (s *scenarioLoader) zone(source Source) (models.Mask, error) {
 	cells, err := s.mask(source)
 	if err == nil && slices.Max(cells) == 0 {
 		err = s.missesMaps(source)
 	}
-	return cells, err
+	return models.NewMask(cells), err
 }
 
 func (s *scenarioLoader) change(spec ChangeSpec) (models.Change, error) {

@@ -40,11 +40,11 @@ incentives = [{ path = "west.geojson", to = "urban", times = 2 }]`)
 	all := models.Classes(1, 2, 3)
 	assert.Equal(t, []models.Scenario{{
 		Name: "plan", Title: "Plan",
-		Protected:  []uint8{0, 1, 0, 1, 0, 0, 0, 1},
+		Protected:  models.NewMask([]uint8{0, 1, 0, 1, 0, 0, 0, 1}),
 		Forbidden:  []models.Change{{From: models.Classes(1), To: models.Classes(3)}, {From: models.Classes(2), To: all}},
 		Rates:      []models.RateChange{{Change: models.Change{From: all, To: models.Classes(2)}, Times: 0.5}},
 		Areas:      []models.AreaTarget{{Class: 3, Year: 2030, Hectares: 9000}},
-		Incentives: []models.Incentive{{Zone: []uint8{1, 0, 0, 0, 1, 0, 0, 0}, To: models.Classes(3), Times: 2}},
+		Incentives: []models.Incentive{{Zone: models.NewMask([]uint8{1, 0, 0, 0, 1, 0, 0, 0}), To: models.Classes(3), Times: 2}},
 	}}, r.Scenarios)
 }
 

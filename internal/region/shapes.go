@@ -96,27 +96,30 @@ func (r *Region) loadZones() error {
 		return nil
 	}
 	cells, names, err := r.labels(*r.Zones)
-	if err != nil {
+	if err != nil || r.History.Maps == nil {
 		return r.problem("zones", err)
 	}
+	// The start holds every cell that any map has, if gaps are filled.
+	mapped := r.History
+	mapped.Fill = models.FillPrevious
 	numbers := make([]uint16, len(names)+1)
-	for cell, position := range cells {
-		if position != 0 && numbers[position] == 0 && slices.ContainsFunc(r.History.Maps, func(m models.Map) bool { return m.Cells[cell] != 0 }) {
-			numbers[position] = 1
-		}
+	for cell, class := range mapped.Start().Cells {
+		numbers[cells[cell]] |= uint16(class)
 	}
+	numbers[0] = 0
+	var kept []string
 	for i, name := range names {
 		if numbers[i+1] != 0 {
-			r.History.Zones.Names = append(r.History.Zones.Names, name)
-			numbers[i+1] = uint16(len(r.History.Zones.Names))
+			kept = append(kept, name)
+			numbers[i+1] = uint16(len(kept))
 		}
 	}
-	if r.History.Zones.Names == nil && r.History.Maps != nil {
+	if kept == nil {
 		return r.problem("zones", r.missesMaps(*r.Zones))
 	}
 	for i, position := range cells {
 		cells[i] = numbers[position]
 	}
-	r.History.Zones.Cells = cells
+	r.History.Zones = models.NewZones(kept, cells)
 	return nil
 }

@@ -20,13 +20,13 @@ func (s *Island) bend(distance float64) float64 {
 
 // divideLand marks out the districts and the fields.
 func (s *Island) divideLand() {
-	s.History.Zones = models.Zones{Names: districts, Cells: plane(s, func(_ int, p orb.Point) uint16 {
+	s.History.Zones = models.NewZones(districts, plane(s, func(_ int, p orb.Point) uint16 {
 		bearing, distance := polar(p)
 		if distance > s.limit(bearing) {
 			return 0
 		}
 		return uint16(int((bearing+1-s.bend(distance))*float64(len(districts)))%len(districts) + 1)
-	})}
+	}))
 	s.parcels = plane(s, func(_ int, p orb.Point) uint32 {
 		// Fields lie in rows like bricks, on a grid that turns and bends with the land.
 		size := float64(s.size)

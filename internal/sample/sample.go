@@ -92,7 +92,7 @@ func Generate(size int, seed uint32) *Island {
 	s.roadMetres = s.metresTo(s.roads)
 	for _, year := range years {
 		cells = s.step(cells, year)
-		s.History.Maps = append(s.History.Maps, models.Map{Year: year, Cells: cells, Context: cells})
+		s.History.Add(year, cells)
 	}
 	s.History.Drivers = []models.Driver{
 		{Name: Elevation, Kind: models.Elevation, Plane: s.elevation},

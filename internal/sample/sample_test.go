@@ -11,12 +11,13 @@ import (
 	"github.com/landcast-maps/landcast/internal/region"
 	"github.com/landcast-maps/landcast/internal/sample"
 	"github.com/landcast-maps/landcast/models"
+	"github.com/landcast-maps/landcast/models/landtest"
 )
 
 func TestEverySeedAndSizeHasAllClassesAndAGrowingTown(t *testing.T) {
 	for seed, size := range []int{sample.MinSize, 100, 257, 150} {
 		maps := sample.Generate(size, uint32(seed)).History.Maps
-		first, last := models.Count(maps[0].Cells, 7), models.Count(maps[len(maps)-1].Cells, 7)
+		first, last := models.Count(maps[0].Cells(), 7), models.Count(maps[len(maps)-1].Cells(), 7)
 		assert.NotContains(t, last[1:], 0, "size %d", size)
 		assert.Greater(t, last[sample.Town], first[sample.Town])
 		assert.Less(t, last[sample.Forest], first[sample.Forest])
@@ -24,10 +25,10 @@ func TestEverySeedAndSizeHasAllClassesAndAGrowingTown(t *testing.T) {
 }
 
 func TestOnlyTheSeedDecides(t *testing.T) {
-	island := sample.Generate(300, 1).History.Newest()
-	assert.NotEqual(t, island, sample.Generate(300, 2).History.Newest())
+	island := sample.Generate(300, 1).History.Newest().Cells()
+	assert.NotEqual(t, island, sample.Generate(300, 2).History.Newest().Cells())
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	assert.Equal(t, island, sample.Generate(300, 1).History.Newest())
+	assert.Equal(t, island, sample.Generate(300, 1).History.Newest().Cells())
 }
 
 func TestChangeFollowsTheStatedCauses(t *testing.T) {
@@ -35,10 +36,10 @@ func TestChangeFollowsTheStatedCauses(t *testing.T) {
 	h := island.History
 	correlation := func(values models.Plane, from, to uint8) float64 {
 		var xs, changed []float64
-		for i, class := range h.Maps[0].Cells {
+		for i, class := range h.Maps[0].Cells() {
 			if class == from {
 				xs, changed = append(xs, float64(values.(models.Values)[i])), append(changed, 0)
-				if h.Newest().Cells[i] == to {
+				if h.Newest().Cells()[i] == to {
 					changed[len(changed)-1] = 1
 				}
 			}
@@ -67,11 +68,11 @@ func TestWrittenIslandLoadsAsGenerated(t *testing.T) {
 
 	assert.Contains(t, spec.Title, "synthetic")
 	assert.Equal(t, island.History.Legend, loaded.History.Legend)
-	assert.Equal(t, island.History.Maps, loaded.History.Maps)
+	assert.Equal(t, landtest.Maps(island.History), landtest.Maps(loaded.History))
 	assert.Equal(t, island.History.Zones.Names, loaded.History.Zones.Names)
 	differing := 0
-	for i, zone := range island.History.Zones.Cells {
-		if zone != loaded.History.Zones.Cells[i] {
+	for i := range island.History.Grid.Len() {
+		if island.History.Zones.Of(i) != loaded.History.Zones.Of(i) {
 			differing++
 		}
 	}

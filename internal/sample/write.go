@@ -49,7 +49,7 @@ func (s *Island) writeRasters(folder string, grid raster.Grid) error {
 		raster.WriteCOG(filepath.Join(folder, "elevation.tif"), grid, decimetres, raster.Encoding{NoData: math.MaxUint16, Scale: 0.1}),
 		raster.WriteCOG(filepath.Join(folder, "noise.tif"), grid, noise, raster.Encoding{NoData: math.MaxUint8}),
 		models.Parallel(len(years), func(i int) error {
-			return raster.WriteCOG(filepath.Join(folder, fmt.Sprintf("cover-%d.tif", years[i])), grid, s.History.Maps[i].Cells, raster.Encoding{})
+			return raster.WriteCOG(filepath.Join(folder, fmt.Sprintf("cover-%d.tif", years[i])), grid, s.History.Maps[i].Cells(), raster.Encoding{})
 		}),
 	)
 }

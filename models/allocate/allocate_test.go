@@ -67,7 +67,7 @@ func TestPlaceMatchesSortingEveryPair(t *testing.T) {
 		pairs = append(pairs, pair{i / 4, i % 4})
 	}
 	weighted := func(p pair) float32 {
-		if p.to == 2 && zone[p.cell] != 0 {
+		if p.to == 2 && zone.Has(p.cell) {
 			return 4 * score(p.cell, p.to)
 		}
 		return score(p.cell, p.to)
@@ -95,7 +95,7 @@ func TestTiesDrawNoStripes(t *testing.T) {
 
 func TestWhatFindsNoPlaceIsLeftInTheQuotas(t *testing.T) {
 	land := landOf(6, []uint8{1, 1, 1, 1, 0, 2})
-	land.Scenario.Protected = []uint8{1, 0, 0, 1, 0, 0}
+	land.Scenario.Protected = models.NewMask([]uint8{1, 0, 0, 1, 0, 0})
 	quotas := models.Table[int]{{0, 0, 0}, {0, 0, 3}, {0, 0, 0}}
 	require.NoError(t, land.Place(quotas, scorerOf(land, alike)))
 	assert.Equal(t, []uint8{1, 2, 2, 1, 0, 2}, land.Cover)
@@ -148,7 +148,8 @@ func TestTakenCellsDoNotCrowdOutFreeOnes(t *testing.T) {
 // In this chain half of class 1 becomes 2 in a decade, and half of 2 becomes 3. So 2 swells, and both then vanish.
 func simulateChain(t *testing.T, scenario models.Scenario, years ...int) (maps [][]uint8) {
 	land := plain(32, 32)
-	h := models.History{Grid: land.Grid, Legend: make(models.Legend, 3), Maps: []models.Map{{Year: 2000, Cells: land.Origin, Context: land.Origin}}}
+	h := models.History{Grid: land.Grid, Legend: make(models.Legend, 3)}
+	h.Add(2000, land.Origin)
 	scenario.Matrix = &models.Matrix{Years: 10, Chances: models.Table[float64]{{0, 0, 0, 0}, {0, .5, .5, 0}, {0, 0, .5, .5}, {0, 0, 0, 1}}}
 	plan, err := demand.NewPlan(h, demand.Trend{}, scenario)
 	require.NoError(t, err)
@@ -187,7 +188,9 @@ func TestGrowMeetsQuotasInPatchesOfTheGivenSizes(t *testing.T) {
 
 	assert.Zero(t, quotas[1][2])
 	assert.Equal(t, 2000, models.Count(land.Cover, 2)[2])
-	assert.Zero(t, models.CrossTabulate(land.Scenario.Protected, land.Cover, 2)[1][2])
+	for cell, class := range land.Cover {
+		require.False(t, class == 2 && land.Scenario.Protected.Has(cell))
+	}
 	bySize := map[int]int{}
 	found := patches.Find(land.Grid, land.Cover, models.Classes(2))
 	for _, patch := range found {

@@ -41,13 +41,13 @@ func (m *market) gather(score Scorer) error {
 	if err := m.land.Grid.EachWindow(func(w models.Window) error { return m.collect(w, score) }); err != nil {
 		return err
 	}
-	return models.Parallel(len(m.lists), func(from int) error {
+	models.Each(len(m.lists), func(from int) {
 		for _, to := range m.targets[from] {
 			m.lists[from][to].trim()
 			slices.Sort(m.lists[from][to].keys)
 		}
-		return nil
 	})
+	return nil
 }
 
 // collect lets score make one window's offers, and then merges them into the shortlists.

@@ -42,7 +42,7 @@ func Random(h models.History, trend demand.Trend) *Rule { return &Rule{history: 
 func BlockMarkov(h models.History, trend demand.Trend) *Rule {
 	// A block's rate is shrunk towards the region's, as if it had this many more cells that changed at that rate.
 	const prior = 20
-	before, after := h.Maps[len(h.Maps)-2].Cells, h.Newest().Cells
+	before, after := h.Previous().Cells(), h.Newest().Cells()
 	r := &Rule{history: h, trend: trend, columns: (h.Grid.Width + blockSide - 1) / blockSide}
 	region := models.CrossTabulate(before, after, len(h.Legend))
 	r.rates = make([][][]float32, len(region))

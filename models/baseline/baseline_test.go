@@ -21,14 +21,14 @@ func clearedInTheWest() models.History {
 			after[cell] = 2
 		}
 	}
-	return models.History{
-		Grid: models.SquareGrid(64, 32, 30), Legend: make(models.Legend, 2),
-		Maps: []models.Map{{Year: 2000, Cells: before, Context: before}, {Year: 2010, Cells: after, Context: after}},
-	}
+	h := models.History{Grid: models.SquareGrid(64, 32, 30), Legend: make(models.Legend, 2)}
+	h.Add(2000, before)
+	h.Add(2010, after)
+	return h
 }
 
 func changesByBlock(t *testing.T, h models.History, rule models.Forecaster) (changes [2]int) {
-	h.Grid.EachDifference(h.Newest().Cells, landtest.Forecasts(t, rule, models.Scenario{}, 2020)[0].Cells, func(cell int, _ float64) {
+	models.EachDifference(h.Newest().Cells(), landtest.Forecasts(t, rule, models.Scenario{}, 2020)[0].Cells, func(cell int) {
 		changes[cell%64/32]++
 	})
 	return changes

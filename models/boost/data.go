@@ -26,7 +26,7 @@ func NewData(features [][]float32) *Data {
 	for i := range rows {
 		rows[i] = int32(i)
 	}
-	_ = models.Parallel(len(features), func(feature int) error {
+	models.Each(len(features), func(feature int) {
 		values := features[feature]
 		if edges := quantileEdges(values); slices.ContainsFunc(values, isNaN) {
 			// The lowest edge sets the missing values apart from all others.
@@ -39,7 +39,6 @@ func NewData(features [][]float32) *Data {
 			column.Bin(values, rows, binned)
 			bins[feature] = append(bins[feature], binned)
 		}
-		return nil
 	})
 	d := &Data{features: len(features), columns: slices.Concat(columns...), byColumn: slices.Concat(bins...)}
 	d.byRow = make([]uint8, 0, len(rows)*len(d.columns))

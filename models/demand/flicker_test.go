@@ -21,13 +21,13 @@ func noisyHistory(maps, yearsApart int) models.History {
 				cells[cell] = 2
 			}
 		}
-		h.Maps = append(h.Maps, models.Map{Year: 2000 + i*yearsApart, Cells: cells, Context: cells})
+		h.Add(2000+i*yearsApart, cells)
 	}
 	return h
 }
 
 func changedBy(h models.History, years float64) float64 {
-	return FitTrend(h).Expected(models.Count(h.Newest().Cells, 2), years).Changed()
+	return FitTrend(h).Expected(models.Count(h.Newest().Cells(), 2), years).Changed()
 }
 
 // As mapped, about 1,600 cells change every year.

@@ -19,8 +19,9 @@ func planOf(scenario models.Scenario) (*demand.Plan, error) {
 	cells := slices.Concat(slices.Repeat([]uint8{forest}, 1000), slices.Repeat([]uint8{pasture}, 500), slices.Repeat([]uint8{urban}, 100))
 	h := models.History{
 		Grid: models.SquareGrid(40, 40, 100), Legend: models.Legend{{Name: "forest"}, {Name: "pasture"}, {Name: "urban", Role: models.Built}},
-		Maps: []models.Map{{Year: 2010, Cells: cells, Context: cells}, {Year: 2020, Cells: cells, Context: cells}},
 	}
+	h.Add(2010, cells)
+	h.Add(2020, cells)
 	scenario.Matrix = &models.Matrix{Years: 10, Chances: models.Table[float64]{{0, 0, 0, 0}, {0, .88, .1, .02}, {0, .05, .89, .06}, {0, 0, 0, 1}}}
 	return demand.NewPlan(h, demand.FitTrend(h), scenario)
 }
@@ -40,8 +41,8 @@ func target(class, year int, hectares float64) models.AreaTarget {
 	return models.AreaTarget{Class: class, Year: year, Hectares: hectares}
 }
 
-func protectFirst(cells int) []uint8 {
-	return append(slices.Repeat([]uint8{1}, cells), make([]uint8, 1600-cells)...)
+func protectFirst(cells int) models.Mask {
+	return models.NewMask(slices.Repeat([]uint8{1}, cells))
 }
 
 func TestOwnMatrixIsMetAsWritten(t *testing.T) {

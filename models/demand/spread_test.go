@@ -16,7 +16,10 @@ func TestTheTransitionsOfOneClassVaryTogether(t *testing.T) {
 	// Each of the six transitions is a sixth of the change, so with one interval its spread is 0.9 − 0.65/6.
 	const spread, shared = 0.9 - 0.65/6, 0.25
 	before, after := []uint8{1, 1, 1, 2, 2, 2, 3, 3, 3}, slices.Repeat([]uint8{1, 2, 3}, 3)
-	trend := demand.FitTrend(models.History{Legend: make(models.Legend, 3), Maps: []models.Map{{Year: 2010, Cells: before}, {Year: 2020, Cells: after}}})
+	h := models.History{Legend: make(models.Legend, 3)}
+	h.Add(2010, before)
+	h.Add(2020, after)
+	trend := demand.FitTrend(h)
 	runs := trend.Factors(4000)
 	logs := func(from, to int) (logs []float64) {
 		for _, factors := range runs {

@@ -60,8 +60,8 @@ type Scene struct {
 // SceneAt returns the scene at a history's origin.
 func SceneAt(h models.History) *Scene {
 	scene := &Scene{Grid: h.Grid, Now: h.Start().Context, Drivers: h.CurrentDrivers()}
-	if n := len(h.Maps); n > 1 {
-		scene.Before = h.Maps[n-2].Context
+	if len(h.Maps) > 1 {
+		scene.Before = h.Previous().Context()
 	}
 	return scene
 }

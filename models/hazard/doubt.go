@@ -71,10 +71,10 @@ func (d *doubt) measure(w models.Window, parts []part) {
 }
 
 // snapshot returns the uncertainty so far. Protected land is sure to stay.
-func (d *doubt) snapshot(protected []uint8) []uint8 {
+func (d *doubt) snapshot(protected models.Mask) []uint8 {
 	cells := slices.Clone(d.cells)
-	for i, mark := range protected {
-		if mark != 0 && cells[i] != math.MaxUint8 {
+	for i := range cells {
+		if protected.Has(i) && cells[i] != math.MaxUint8 {
 			cells[i] = 0
 		}
 	}

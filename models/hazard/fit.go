@@ -75,9 +75,8 @@ func (m *Model) gather(periods []period) (*trainingSet, error) {
 	rows := min(200_000, 30e6/float64(len(m.Features)+len(last.known.CurrentDrivers())))
 	rows *= (1 - memory) / (1 - math.Pow(memory, float64(len(periods))))
 	set, samples := &trainingSet{}, make([][]observation, len(periods))
-	_ = models.Parallel(len(periods), func(i int) error {
+	models.Each(len(periods), func(i int) {
 		samples[i] = periods[i].draw(m.startClasses(), rows*math.Pow(memory, float64(len(periods)-1-i)), uint32(i+1))
-		return nil
 	})
 	drivers, err := driverFeatures(features.SceneAt(last.known), cellsOf(samples[len(samples)-1]))
 	if err != nil {

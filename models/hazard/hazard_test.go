@@ -37,12 +37,14 @@ func clearing(chance func(x, y int, driver float32) float64) (models.History, mo
 			after[i] = crops
 		}
 	}
-	return models.History{
+	h := models.History{
 		Grid:    models.SquareGrid(side, side, 100),
 		Legend:  models.Legend{{Name: "forest", Role: models.Tree}, {Name: "crops", Role: models.Crop}, {Name: "water", Role: models.Water}},
-		Maps:    []models.Map{{Year: 2000, Cells: before, Context: before}, {Year: 2010, Cells: after, Context: after}},
 		Drivers: []models.Driver{{Name: "soil", Kind: models.Quantity, Plane: driver}},
-	}, driver
+	}
+	h.Add(2000, before)
+	h.Add(2010, after)
+	return h, driver
 }
 
 func bySoil(_, _ int, soil float32) float64 { return 0.2 * math.Pow(float64(soil), 3) }
@@ -104,7 +106,7 @@ func TestRanksCoverOnlyLandThatCouldChangeAndNameTheCause(t *testing.T) {
 	themes, _ := model.Themes()
 	var ranked, high, explained, bySoil float64
 	for cell, step := range ranks.Percentiles {
-		require.Equal(t, h.Newest().Cells[cell] != forest, step == Unranked)
+		require.Equal(t, h.Newest().Cells()[cell] != forest, step == Unranked)
 		require.Equal(t, step != Unranked && step >= 85*StepsPerPercentile, ranks.Reasons[cell] != 0)
 		if step == Unranked {
 			continue
@@ -140,7 +142,7 @@ func TestLocalDemandFollowsTheLocalTrend(t *testing.T) {
 	eastern := func(local bool) float64 {
 		var east, all float64
 		for cell, class := range forecastOf(t, Forecaster{outlook, demand.FitTrend(h), local}, 2020, models.Scenario{}).Cells {
-			if class != h.Newest().Cells[cell] {
+			if class != h.Newest().Cells()[cell] {
 				east, all = east+float64(cell%side/(side/2)), all+1
 			}
 		}
@@ -157,16 +159,16 @@ func TestForecastMeetsDemandAndObeysAScenario(t *testing.T) {
 	for cell := range protected {
 		protected[cell], reversed[cell] = uint8(cell%side/(side/2)), 1-soil[cell]
 	}
-	scenario := models.Scenario{Protected: protected, Drivers: []models.Driver{{Name: "soil", Kind: models.Quantity, Plane: reversed}}}
+	scenario := models.Scenario{Protected: models.NewMask(protected), Drivers: []models.Driver{{Name: "soil", Kind: models.Quantity, Plane: reversed}}}
 	forecast := forecastOf(t, Forecaster{Outlook: outlook, Trend: demand.FitTrend(h)}, 2030, scenario)
 	var changed, meanSoil float64
 	for cell, class := range forecast.Cells {
-		if class != h.Newest().Cells[cell] {
+		if class != h.Newest().Cells()[cell] {
 			require.Zero(t, protected[cell])
 			changed, meanSoil = changed+1, meanSoil+float64(soil[cell])
 		}
 	}
-	start := float64(models.Count(h.Newest().Cells, 3)[forest])
+	start := float64(models.Count(h.Newest().Cells(), 3)[forest])
 	stay := start / (side * (side - 10))
 	assert.InDelta(t, start*(1-stay*stay), changed, 1)
 	assert.Less(t, meanSoil/changed, 0.25)
@@ -175,9 +177,11 @@ func TestForecastMeetsDemandAndObeysAScenario(t *testing.T) {
 func TestDemandOnAClassWithNoClassifierGoesBesideTheNewClass(t *testing.T) {
 	h, _ := clearing(bySoil)
 	// Half of the lake silted up before the interval that the model learns from.
-	earlier := slices.Clone(h.Maps[0].Cells)
+	earlier := slices.Clone(h.Maps[0].Cells())
 	copy(earlier[10*side:], earlier[:10*side])
-	h.Maps = slices.Insert(h.Maps, 0, models.Map{Year: 1990, Cells: earlier, Context: earlier})
+	var older models.History
+	older.Add(1990, earlier)
+	h.Maps = append(older.Maps, h.Maps...)
 	_, _, outlook := fitted(t, h)
 	forecast := forecastOf(t, Forecaster{Outlook: outlook, Trend: demand.FitTrend(h)}, 2020, models.Scenario{})
 	assert.Zero(t, forecast.Shortfall.Changed())
@@ -251,7 +255,7 @@ func TestRefusesInputsThatDoNotMatch(t *testing.T) {
 func TestSpacedPicksMapsAHorizonApart(t *testing.T) {
 	var h models.History
 	for _, year := range []int{2008, 2009, 2010, 2014, 2015, 2016, 2019, 2020} {
-		h.Maps = append(h.Maps, models.Map{Year: year})
+		h.Maps = append(h.Maps, models.Observed{Year: year})
 	}
 	var years []int
 	for _, m := range Spaced(h, 5).Maps {

@@ -68,13 +68,12 @@ func (o *Outlook) localBars(quotas models.Table[int]) (*localBars, error) {
 			}
 		}
 	}
-	maps := Spaced(o.history, o.model.Horizon).Maps
-	before, after := maps[len(maps)-2].Cells, maps[len(maps)-1].Cells
-	for cell, from := range before {
-		if to := after[cell]; to != from && l.byTransition[from][to] != nil {
-			l.byTransition[from][to].lately[cell/grid.Width/side*layout.columns+cell%grid.Width/side]++
+	before, after := Spaced(o.history, o.model.Horizon).Previous().Cells(), o.history.Newest().Cells()
+	models.EachDifference(before, after, func(cell int) {
+		if b := l.byTransition[before[cell]][after[cell]]; b != nil {
+			b.lately[cell/grid.Width/side*layout.columns+cell%grid.Width/side]++
 		}
-	}
+	})
 	if err := l.tally(o); err != nil {
 		return nil, err
 	}

@@ -35,10 +35,8 @@ func (m *Model) Outlook(h models.History) (*Outlook, error) {
 	if err != nil {
 		return nil, err
 	}
-	start, scene := h.Start(), features.SceneAt(Spaced(h, m.Horizon))
-	scene.Now = start.Context
-	o := &Outlook{model: m, predictor: predictor, history: h, start: start.Cells}
-	return o.of(scene, true), nil
+	o := &Outlook{model: m, predictor: predictor, history: h, start: h.Start().Cells}
+	return o.of(features.SceneAt(Spaced(h, m.Horizon)), true), nil
 }
 
 // of returns the outlook for the same land in another state.

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/klauspost/compress/snappy"
-
 	"github.com/landcast-maps/landcast/models"
 	"github.com/landcast-maps/landcast/models/boost"
 )
@@ -108,24 +106,23 @@ func (o *Outlook) Rank(scales []Scale, explainFrom float64, emit func(scale int,
 	}
 	// All scales are ranked in one pass, and wait their turn compressed, so that memory does not grow with their number.
 	grid := o.history.Grid
-	packed := make([][][]byte, len(grid.Windows()))
+	packed := make([][]models.Packed, len(grid.Windows()))
 	err := grid.EachWindow(func(w models.Window) error {
 		planes, err := r.rankWindow(w)
 		for i := range planes {
-			packed[w.Index] = append(packed[w.Index], slices.Clone(snappy.Encode(nil, planes[i][:])))
+			packed[w.Index] = append(packed[w.Index], models.Pack(planes[i][:]))
 		}
 		return err
 	})
 	for i := 0; i < len(scales) && err == nil; i++ {
 		ranks := Ranks{make([]uint8, grid.Len()), make([]uint8, grid.Len())}
-		err = grid.EachWindow(func(w models.Window) error {
-			planes, err := snappy.Decode(nil, packed[w.Index][i])
-			for y := 0; y < w.Height && err == nil; y++ {
+		for _, w := range grid.Windows() {
+			planes := packed[w.Index][i]()
+			for y := range w.Height {
 				copy(models.Row(ranks.Percentiles, w, y), planes[y*models.Side:])
 				copy(models.Row(ranks.Reasons, w, y), planes[spotCount+y*models.Side:])
 			}
-			return err
-		})
+		}
 		emit(i, ranks)
 	}
 	return err

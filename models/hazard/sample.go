@@ -10,7 +10,7 @@ import (
 
 // Spaced thins a history to the maps that lie about horizon years apart, counting back from its origin.
 func Spaced(h models.History, horizon int) models.History {
-	kept := []models.Map{h.Newest()}
+	kept := []models.Observed{h.Newest()}
 	for i := len(h.Maps) - 2; i >= 0; i-- {
 		due := kept[len(kept)-1].Year - horizon
 		late := h.Maps[i].Year - due
@@ -30,13 +30,13 @@ func lastInterval(h models.History) int { return h.Origin() - h.Maps[max(len(h.M
 type period struct {
 	// known is the history up to the interval's start.
 	known models.History
-	after models.Map
+	after models.Observed
 	// counts leaves out built land that seemed to revert, unless the region allows that.
 	counts models.Table[int]
 }
 
-func newPeriod(known models.History, after models.Map) period {
-	p := period{known, after, models.CrossTabulate(known.Newest().Cells, after.Cells, len(known.Legend))}
+func newPeriod(known models.History, after models.Observed) period {
+	p := period{known, after, models.CrossTabulate(known.Newest().Cells(), after.Cells(), len(known.Legend))}
 	built := known.Legend.WithRole(models.Built)
 	for _, from := range built.Numbers() {
 		for to := range p.counts {
@@ -71,9 +71,9 @@ type observation struct {
 // draw samples about so many of the cells of the given classes. Change is rare, so it gets a third of the sample.
 // Most of the rest goes to stable cells near an edge, which are the hard ones to tell from it.
 func (p period) draw(classes models.ClassSet, size float64, seed uint32) []observation {
-	before, interior := p.known.Newest(), len(p.counts)
-	strata := markInterior(p.known.Grid, before.Context, p.after.Cells, uint8(interior))
-	counts, chance := models.CrossTabulate(before.Cells, strata, interior), models.NewTable[float64](interior)
+	before, after, interior := p.known.Newest().Cells(), p.after.Cells(), len(p.counts)
+	strata := markInterior(p.known.Grid, p.known.Newest().Context(), after, uint8(interior))
+	counts, chance := models.CrossTabulate(before, strata, interior), models.NewTable[float64](interior)
 	claim := func(class int) float64 { return math.Sqrt(float64(p.counts.Lost(class) + 1)) }
 	claims := 0.0
 	for _, from := range classes.Numbers() {
@@ -96,10 +96,10 @@ func (p period) draw(classes models.ClassSet, size float64, seed uint32) []obser
 		chance[from][interior] = (stable - edge) / float64(max(counts[from][interior], 1))
 		chance[from][from] = max(edge, stable-float64(counts[from][interior])) / float64(max(counts[from][from], 1))
 	}
-	sample := features.Draw(before.Cells, strata, chance, seed)
+	sample := features.Draw(before, strata, chance, seed)
 	observations := make([]observation, len(sample.Cells))
 	for i, cell := range sample.Cells {
-		observations[i] = observation{cell, sample.Weights[i], before.Cells[cell], p.after.Cells[cell]}
+		observations[i] = observation{cell, sample.Weights[i], before[cell], after[cell]}
 	}
 	return observations
 }

@@ -29,7 +29,7 @@ func (m *Model) train(set *trainingSet, grid models.Grid) [][]float32 {
 	slices.SortStableFunc(tasks, func(a, b task) int { return cmp.Compare(work(b), work(a)) })
 
 	chances, foldOf := make([][]float32, len(set.observations)), spatialFolds(grid, set.observations)
-	_ = models.Parallel(len(tasks), func(i int) error {
+	models.Each(len(tasks), func(i int) {
 		t, c := tasks[i], &m.Classifiers[tasks[i].classifier]
 		var learn, heldOut []boost.Example
 		for _, example := range examples[t.classifier] {
@@ -51,7 +51,6 @@ func (m *Model) train(set *trainingSet, grid models.Grid) [][]float32 {
 				chances[example.Row][k] = logOdds[k][j]
 			}
 		}
-		return nil
 	})
 	for i := range m.Classifiers {
 		m.Classifiers[i].Booster = boost.Average(boosters[i])

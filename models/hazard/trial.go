@@ -17,7 +17,7 @@ type Trial struct {
 }
 
 // Test tries the outlook on a later map.
-func (o *Outlook) Test(truth models.Map) (*Trial, error) {
+func (o *Outlook) Test(truth models.Observed) (*Trial, error) {
 	const size = 400_000
 	t := &Trial{From: o.history.Origin(), To: truth.Year, model: o.model}
 	t.observations = newPeriod(o.history, truth).draw(o.model.startClasses(), size, 0)

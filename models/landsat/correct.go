@@ -6,6 +6,13 @@ import (
 	"github.com/landcast-maps/landcast/models"
 )
 
+// Map is one epoch's built land, and what later epochs have corrected in it.
+type Map struct {
+	Year      int
+	Cells     []uint8
+	Revisions []models.Revision
+}
+
 // Reversals counts the cells of one map that Correct changed.
 type Reversals struct {
 	// Unconfirmed cells looked built, but were open when next seen. Restored cells looked open after they were built.
@@ -15,7 +22,7 @@ type Reversals struct {
 
 // Correct makes built land last, in place, in maps that run from oldest to newest. A cell becomes built only if it is
 // built again when next seen, so that one bad epoch cannot inflate the later ones. Only cells that are inside are counted.
-func Correct(maps []models.Map, inside []uint8) []Reversals {
+func Correct(maps []Map, inside []uint8) []Reversals {
 	reversals := make([]Reversals, len(maps))
 	for cell := range inside {
 		built := false
@@ -36,7 +43,7 @@ func Correct(maps []models.Map, inside []uint8) []Reversals {
 	return reversals
 }
 
-func nextSeen(later []models.Map, cell int) (class uint8, year int) {
+func nextSeen(later []Map, cell int) (class uint8, year int) {
 	for i := range later {
 		if class = later[i].Cells[cell]; class != 0 {
 			return class, later[i].Year
@@ -46,7 +53,7 @@ func nextSeen(later []models.Map, cell int) (class uint8, year int) {
 }
 
 // DropWater leaves out what is water on every date, in place, so that no model builds on it.
-func DropWater(maps []models.Map, surfaces [][]Surface) {
+func DropWater(maps []Map, surfaces [][]Surface) {
 	for epoch := range maps {
 		m := &maps[epoch]
 		for cell, surface := range surfaces[epoch] {

@@ -159,9 +159,9 @@ func TestCorrectNeedsTheNextEpochToAgree(t *testing.T) {
 	assert.Equal(t, []Reversals{{Unconfirmed: 2}, {}, {Restored: 1}, {}}, reversals)
 }
 
-func dated(planes [][]uint8) (maps []models.Map) {
+func dated(planes [][]uint8) (maps []Map) {
 	for i, cells := range planes {
-		maps = append(maps, models.Map{Year: 2000 + 5*i, Cells: cells, Context: cells})
+		maps = append(maps, Map{Year: 2000 + 5*i, Cells: cells})
 	}
 	return maps
 }
@@ -181,16 +181,22 @@ func TestABacktestGetsTheMapsThatItsOriginWouldHaveMade(t *testing.T) {
 		maps := dated(planes)
 		Correct(maps, make([]uint8, cells))
 		DropWater(maps, surfaces)
-		return models.History{Maps: maps}
+		var h models.History
+		for _, m := range maps {
+			h.Add(m.Year, m.Cells, m.Revisions...)
+		}
+		return h
 	}
 	whole := made(epochs)
 	for count := 1; count < epochs; count++ {
 		past, _ := whole.Until(whole.Maps[count].Year).Blind()
 		for i, want := range made(count).Maps {
-			assert.Equal(t, want.Cells, past.Maps[i].Cells)
-			assert.Equal(t, want.Context, past.Maps[i].Context)
+			assert.Equal(t, want.Cells(), past.Maps[i].Cells())
+			assert.Equal(t, want.Context(), past.Maps[i].Context())
 		}
-		assert.NotEqual(t, whole.Maps[count-1].Cells, past.Newest().Cells)
+		assert.NotEqual(t, whole.Maps[count-1].Cells(), past.Newest().Cells())
 	}
-	assert.Equal(t, made(epochs), whole, "the history itself is untouched")
+	for i, want := range made(epochs).Maps {
+		assert.Equal(t, want.Cells(), whole.Maps[i].Cells(), "the history itself is untouched")
+	}
 }

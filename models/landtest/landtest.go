@@ -24,17 +24,19 @@ func History(random *rand.Rand, width, height, classes int) models.History {
 	for patch := range classes + h.Grid.Len()/400 {
 		square(h.Grid, random.IntN(len(cells)), 4+random.IntN(12), func(cell int) { cells[cell] = uint8((patch + 1) % (classes + 1)) })
 	}
+	inside := slices.Repeat([]uint8{1}, len(cells))
+	for y := range height {
+		clear(inside[y*width:][:3])
+	}
+	h.Inside = models.NewMask(inside)
 	for year := 2000; year <= 2020; year += 10 {
-		m := models.Map{Year: year, Cells: slices.Clone(cells), Context: slices.Clone(cells)}
-		for y := range height {
-			clear(m.Cells[y*width:][:3])
-		}
-		h.Maps = append(h.Maps, m)
+		before := slices.Clone(cells)
+		h.Add(year, before)
 		for range len(cells) / 60 {
 			source := random.IntN(len(cells))
 			square(h.Grid, source, 1+random.IntN(3), func(cell int) {
-				if was := m.Context[cell]; was != 0 && int(was) != classes && m.Context[source] != 0 {
-					cells[cell] = m.Context[source]
+				if was := before[cell]; was != 0 && int(was) != classes && before[source] != 0 {
+					cells[cell] = before[source]
 				}
 			})
 		}
@@ -43,13 +45,13 @@ func History(random *rand.Rand, width, height, classes int) models.History {
 }
 
 // Mask returns random squares that cover no more than about a share of a grid.
-func Mask(random *rand.Rand, grid models.Grid, share float64) []uint8 {
+func Mask(random *rand.Rand, grid models.Grid, share float64) models.Mask {
 	const reach = 3
 	mask := make([]uint8, grid.Len())
 	for range int(share * float64(len(mask)) / (2*reach + 1) / (2*reach + 1)) {
 		square(grid, random.IntN(len(mask)), reach, func(cell int) { mask[cell] = 1 })
 	}
-	return mask
+	return models.NewMask(mask)
 }
 
 func square(grid models.Grid, centre, reach int, visit func(cell int)) {
@@ -70,4 +72,12 @@ func Forecasts(t testing.TB, model models.Forecaster, scenario models.Scenario, 
 	}))
 	require.Len(t, all, len(years))
 	return all
+}
+
+// Maps unpacks a history's maps, so that they can be compared.
+func Maps(h models.History) (maps []models.Map) {
+	for _, m := range h.Maps {
+		maps = append(maps, models.Map{Year: m.Year, Cells: m.Cells(), Context: m.Context()})
+	}
+	return maps
 }

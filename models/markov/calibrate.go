@@ -32,15 +32,12 @@ func calibrate(h models.History) (best Neighbourhood, focus float64, err error) 
 	}
 	all := candidates()
 	hits := make([]float64, len(all))
-	err = models.Parallel(len(all), func(i int) error {
-		hits[i] = r.hits(all[i], 1)
-		return nil
-	})
+	models.Each(len(all), func(i int) { hits[i] = r.hits(all[i], 1) })
 	top := slices.Max(hits)
 	best = all[slices.Index(hits, top)]
 	// Past these bounds, patches would start only in the very best cells, or rather in worse ones than in better.
 	const sharpest, flattest = 0.2, 1
-	return best, min(max(math.Log((r.hits(best, seedDepth)+1)/(top+1))/math.Log(seedDepth), sharpest), flattest), err
+	return best, min(max(math.Log((r.hits(best, seedDepth)+1)/(top+1))/math.Log(seedDepth), sharpest), flattest), nil
 }
 
 // replay is a sample of the last interval, with each class's shares around its cells at the start.
@@ -54,11 +51,11 @@ type replay struct {
 }
 
 func newReplay(h models.History) (r *replay, err error) {
-	past, after := h.HoldOut()
-	before, classes := past.Newest().Cells, len(h.Legend)
-	r = &replay{after: after.Cells, counts: models.CrossTabulate(before, after.Cells, classes), rows: make([][]int, classes+1)}
+	past, end := h.HoldOut()
+	before, after, classes := past.Newest().Cells(), end.Cells(), len(h.Legend)
+	r = &replay{after: after, counts: models.CrossTabulate(before, after, classes), rows: make([][]int, classes+1)}
 	perClass := min(10_000, 1_000_000/(classes*classes))
-	r.Sample = features.Draw(before, after.Cells, features.Chances(r.counts, perClass, 4*perClass), 1)
+	r.Sample = features.Draw(before, after, features.Chances(r.counts, perClass, 4*perClass), 1)
 	for row, cell := range r.Cells {
 		r.rows[before[cell]] = append(r.rows[before[cell]], row)
 	}

@@ -21,7 +21,7 @@ const seedDepth = 16
 
 // patchSizes lists the sizes in which each transition came in the last interval.
 func patchSizes(h models.History) allocate.Lists {
-	before, after := h.Maps[len(h.Maps)-2].Cells, h.Newest().Cells
+	before, after := h.Previous().Cells(), h.Newest().Cells()
 	sizes, parts := allocate.NewLists(len(h.Legend)), map[[2]uint8]int32{}
 	for _, patch := range ChangedPatches(h.Grid, before, after) {
 		clear(parts)
@@ -36,7 +36,7 @@ func patchSizes(h models.History) allocate.Lists {
 // ChangedPatches finds the patches of the cells that are valid on both maps, and differ.
 func ChangedPatches(grid models.Grid, before, after []uint8) []patches.Patch {
 	changed := make([]uint8, len(before))
-	grid.EachDifference(before, after, func(cell int, _ float64) { changed[cell] = min(before[cell], after[cell], 1) })
+	models.EachDifference(before, after, func(cell int) { changed[cell] = min(before[cell], after[cell], 1) })
 	return patches.Find(grid, changed, models.Classes(1))
 }
 
@@ -93,7 +93,7 @@ func (e *ensemble) assess(f *models.Forecast) {
 					f.Ensemble.Typical = slices.Clone(cells)
 				}
 				mu.Lock()
-				e.plan.Grid.EachDifference(cells, f.Cells, func(cell int, _ float64) { f.Uncertainty[cell] += models.MaxUncertainty / Runs })
+				models.EachDifference(cells, f.Cells, func(cell int) { f.Uncertainty[cell] += models.MaxUncertainty / Runs })
 				mu.Unlock()
 			}
 		})
@@ -112,7 +112,8 @@ func (e *ensemble) run(run, year int, cells []uint8) [][]float64 {
 	for zone := range gains {
 		gains[zone] = make([]float64, len(e.plan.Legend)+1)
 	}
-	e.plan.Grid.EachDifference(origin, cells, func(cell int, hectares float64) {
+	models.EachDifference(origin, cells, func(cell int) {
+		hectares := e.plan.Grid.Hectares(cell)
 		for _, zone := range e.zones.Holding(cell) {
 			gains[zone][origin[cell]] -= hectares
 			gains[zone][cells[cell]] += hectares

@@ -28,7 +28,7 @@ func patchwork(width, height int) models.History {
 
 // bruteScore looks at every cell of each square.
 func bruteScore(h models.History, n markov.Neighbourhood, cell int, to uint8) (score float64) {
-	grid, cells := h.Grid, h.Newest().Context
+	grid, cells := h.Grid, h.Newest().Context()
 	for ring, side := range n.Sides {
 		found, valid := 0.0, 0.0
 		for y := max(cell/grid.Width-side/2, 0); y <= min(cell/grid.Width+side/2, grid.Height-1); y++ {
@@ -72,7 +72,7 @@ func front() models.History {
 	for decade := range 2 {
 		row := append(slices.Repeat([]uint8{2}, 240+10*decade), slices.Repeat([]uint8{1}, 60-10*decade)...)
 		cells := slices.Repeat(row, 40)
-		h.Maps = append(h.Maps, models.Map{Year: 2000 + 10*decade, Cells: cells, Context: cells})
+		h.Add(2000+10*decade, cells)
 	}
 	return h
 }
@@ -93,7 +93,7 @@ func TestResultsDoNotDependOnTheCores(t *testing.T) {
 
 func TestUncertainCellsChangeMoreOften(t *testing.T) {
 	blind, truth := patchwork(300, 200).HoldOut()
-	start := blind.Start().Cells
+	start, later := blind.Start().Cells, truth.Cells()
 	f := landtest.Forecasts(t, fit(t, blind), models.Scenario{}, truth.Year)[0]
 	var staying []int
 	for cell, class := range start {
@@ -104,7 +104,7 @@ func TestUncertainCellsChangeMoreOften(t *testing.T) {
 	}
 	slices.SortStableFunc(staying, func(a, b int) int { return cmp.Compare(f.Uncertainty[b], f.Uncertainty[a]) })
 	rate := func(cells []int) float64 {
-		changed := slices.DeleteFunc(slices.Clone(cells), func(cell int) bool { return truth.Cells[cell] == start[cell] })
+		changed := slices.DeleteFunc(slices.Clone(cells), func(cell int) bool { return later[cell] == start[cell] })
 		return float64(len(changed)) / float64(len(cells))
 	}
 	assert.Greater(t, rate(staying[:len(staying)/10]), 3*rate(staying[len(staying)/10:]))

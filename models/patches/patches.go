@@ -28,11 +28,11 @@ func (p Patch) Each(visit func(cell int)) {
 
 // Find returns the patches of the cells whose value is in a set, in the order of their first cells.
 func Find(grid models.Grid, cells []uint8, of models.ClassSet) []Patch {
-	return FindWithin(grid, cells, of, nil)
+	return FindWithin(grid, cells, of, models.Zones{})
 }
 
-// FindWithin is Find with patches cut at the borders between zones, unless zones is nil.
-func FindWithin(grid models.Grid, cells []uint8, of models.ClassSet, zones []uint16) []Patch {
+// FindWithin is Find with patches cut at the borders between zones.
+func FindWithin(grid models.Grid, cells []uint8, of models.ClassSet, zones models.Zones) []Patch {
 	f := forest{zones: zones, width: int32(grid.Width)}
 	member, above := of.Flags(), 0
 	for y := range grid.Height {
@@ -48,11 +48,11 @@ func FindWithin(grid models.Grid, cells []uint8, of models.ClassSet, zones []uin
 type forest struct {
 	runs    []Run
 	parents []int32
-	zones   []uint16
+	zones   models.Zones
 	width   int32
 }
 
-func (f *forest) sameZone(a, b int32) bool { return f.zones == nil || f.zones[a] == f.zones[b] }
+func (f *forest) sameZone(a, b int32) bool { return f.zones.Of(int(a)) == f.zones.Of(int(b)) }
 
 func (f *forest) scan(row []uint8, offset int, member *[256]uint8) {
 	for x, value := range row {

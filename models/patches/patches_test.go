@@ -44,7 +44,7 @@ func TestPatchesEqualAFloodFill(t *testing.T) {
 		}
 		for _, zones := range [][]uint16{nil, zones} {
 			var found [][]int
-			for _, patch := range patches.FindWithin(grid, cells, models.Classes(1), zones) {
+			for _, patch := range patches.FindWithin(grid, cells, models.Classes(1), models.NewZones(nil, zones)) {
 				var members []int
 				patch.Each(func(cell int) { members = append(members, cell) })
 				require.Len(t, members, patch.Cells())

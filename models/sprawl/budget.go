@@ -3,7 +3,6 @@ package sprawl
 import (
 	"math"
 
-	"github.com/landcast-maps/landcast/models"
 	"github.com/landcast-maps/landcast/models/gp"
 )
 
@@ -32,25 +31,7 @@ type account struct {
 }
 
 // ledger keeps an account for the land outside every zone, and then for each zone.
-type ledger struct {
-	zones    []uint16
-	accounts []account
-}
-
-func newLedger(zones models.Zones) ledger {
-	return ledger{zones.Cells, make([]account, 1+len(zones.Names))}
-}
-
-func zoneOf(zones []uint16, cell int) int {
-	if zones == nil {
-		return 0
-	}
-	return int(zones[cell])
-}
-
-func (l ledger) add(cell int, hectares, chance, spread float64) {
-	l.accounts[zoneOf(l.zones, cell)].add(account{chance, hectares * chance, hectares, hectares * spread})
-}
+type ledger []account
 
 func (a *account) add(b account) {
 	*a = account{a.cells + b.cells, a.hectares + b.hectares, a.room + b.room, a.swing + b.swing}
@@ -59,10 +40,10 @@ func (a *account) add(b account) {
 // budget closes the accounts, given the spread of the logarithm of demand. It also returns the cells expected in all.
 func (l ledger) budget(demandSpread, patchCells float64) (b Budget, cells float64) {
 	var region account
-	for _, a := range l.accounts {
+	for _, a := range l {
 		region.add(a)
 	}
-	for _, a := range l.accounts[1:] {
+	for _, a := range l[1:] {
 		b.ByZone = append(b.ByZone, a.within(region, demandSpread, patchCells))
 	}
 	b.Region = region.within(region, demandSpread, patchCells)

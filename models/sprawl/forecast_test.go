@@ -75,7 +75,7 @@ func TestForecast(t *testing.T) {
 			assert.InEpsilon(t, wanted*0.09, o.Region.Central, 0.02)
 			assert.True(t, o.Region.Low < o.Region.Central && o.Region.Central < o.Region.High)
 			for zone, r := range o.ByZone {
-				assert.InDelta(t, 0.09*expectedCells(o, func(cell int) bool { return int(h.Zones.Cells[cell]) == zone+1 }), r.Central, 0.05)
+				assert.InDelta(t, 0.09*expectedCells(o, func(cell int) bool { return h.Zones.Of(cell) == zone+1 }), r.Central, 0.05)
 			}
 		}
 	})
@@ -89,8 +89,9 @@ func TestForecast(t *testing.T) {
 	t.Run("pictures build the expected amount, and keep it", func(t *testing.T) {
 		picture, before := model.Picture(h), start
 		for _, o := range outlooks {
-			cells, err := picture.Next(o)
+			next, err := picture.Next(o)
 			require.NoError(t, err)
+			cells := next()
 			assert.Equal(t, o.Cells, models.CrossTabulate(start, cells, len(h.Legend)).Changed())
 			assert.Zero(t, models.CrossTabulate(before, cells, len(h.Legend)).Lost(sample.Town))
 			before = cells
@@ -106,18 +107,18 @@ func checkScenarios(t *testing.T, model *sprawl.Model, h models.History, trend s
 		return forecast(t, model, h, s, trend.Year)[0]
 	}
 	north := func(cell int) bool { return cell < h.Grid.Len()/2 }
-	pasture := func(cell int) bool { return h.Newest().Cells[cell] == sample.Pasture }
+	pasture := func(cell int) bool { return h.Newest().Cells()[cell] == sample.Pasture }
 	mask, roads := make([]uint8, h.Grid.Len()), make(models.Values, h.Grid.Len())
 	for cell := range mask {
 		if roads[cell] = 3000; north(cell) {
 			mask[cell], roads[cell] = 1, 30
 		}
 	}
-	protected := under(models.Scenario{Protected: mask})
+	protected := under(models.Scenario{Protected: models.NewMask(mask)})
 	assert.Zero(t, expectedCells(protected, north))
 	assert.InEpsilon(t, trend.Region.Central, protected.Region.Central, 0.01, "demand goes elsewhere")
 
-	full := under(models.Scenario{Protected: slices.Repeat([]uint8{1}, len(mask))})
+	full := under(models.Scenario{Protected: models.NewMask(slices.Repeat([]uint8{1}, len(mask)))})
 	assert.Zero(t, full.Region)
 	assert.InDelta(t, trend.Cells, full.Shortfall, 1)
 
@@ -155,8 +156,8 @@ func TestTheProcessFindsAHiddenCause(t *testing.T) {
 	past, truth := isle.History.HoldOut()
 	var places []gp.Point
 	var appeal, field []float64
-	past.Grid.EachDifference(past.Newest().Cells, truth.Cells, func(cell int, _ float64) {
-		if truth.Cells[cell] == sample.Town {
+	models.EachDifference(past.Newest().Cells(), truth.Cells(), func(cell int) {
+		if truth.Cells()[cell] == sample.Town {
 			places = append(places, gp.Point{X: float64(cell % past.Grid.Width * sample.CellMetres), Y: float64(cell / past.Grid.Width * sample.CellMetres)})
 			appeal = append(appeal, float64(isle.Appeal[cell]))
 		}
@@ -175,7 +176,7 @@ func TestANarrowRoadFarFromTownGetsItsChanceAndNoMore(t *testing.T) {
 	for rows, year := range []int{2000, 2010} {
 		cells := slices.Repeat([]uint8{sample.Pasture}, width*height)
 		copy(cells, slices.Repeat([]uint8{sample.Town}, 10+20*rows))
-		h.Maps = append(h.Maps, models.Map{Year: year, Cells: cells, Context: cells})
+		h.Add(year, cells)
 	}
 	onRoad := make(models.Values, width*height)
 	for y := range height {
@@ -211,7 +212,7 @@ func TestAwkwardDriversAndTwoMaps(t *testing.T) {
 	}
 	add("empty", models.Quantity, 0, func(int) float64 { return math.NaN() })
 	add("flat", models.Quantity, 0, func(int) float64 { return 7 })
-	add("late", models.Quantity, 2005, func(cell int) float64 { return float64(h.Newest().Cells[cell]) })
+	add("late", models.Quantity, 2005, func(cell int) float64 { return float64(h.Newest().Cells()[cell]) })
 	add("holed", models.Population, 0, func(cell int) float64 { return math.Sqrt(float64(cell%9 - 2)) })
 	add("huge", models.Quantity, 0, func(cell int) float64 { return 1e30 * float64(cell%5) })
 	add("soil", models.Category, 0, func(cell int) float64 { return float64(cell % 3 * 100) })
@@ -231,23 +232,21 @@ func TestAwkwardDriversAndTwoMaps(t *testing.T) {
 }
 
 func TestFilledCellsAreNeitherLearntFromNorScored(t *testing.T) {
-	h := island()
-	h.Fill, h.Maps = models.FillPrevious, slices.Clone(h.Maps)
-	cloud := func(i int) {
-		cells := slices.Clone(h.Maps[i].Cells)
-		clear(cells[:len(cells)/2])
-		h.Maps[i].Cells, h.Maps[i].Context = cells, cells
-	}
-	cloud(2)
+	h, clouded := island().Until(2005), slices.Clone(island().Previous().Cells())
+	clear(clouded[:len(clouded)/2])
+	h.Add(2010, clouded)
+	h.Add(2015, island().Newest().Cells())
 	past, truth := h.HoldOut()
 	o := forecast(t, fit(t, past, sprawl.Logistic), past, models.Scenario{}, truth.Year)[0]
 	assert.Positive(t, expectedCells(o, func(cell int) bool { return cell < h.Grid.Len()/2 }), "filled land is forecast")
 	tally, _ := o.Tally(past, truth)
-	seen := models.CrossTabulate(past.Newest().Cells, truth.Cells, len(h.Legend))
+	seen := models.CrossTabulate(past.Newest().Cells(), truth.Cells(), len(h.Legend))
 	assert.InDelta(t, seen.Total()-seen.From(sample.Town)-seen.From(sample.Water), tally.Total().Cells(), 0)
 
 	// If the only growth lies between two maps that a clouded one stands between, none was seen.
-	h.Maps = []models.Map{h.Maps[0], {Year: 2005, Cells: make([]uint8, h.Grid.Len()), Context: make([]uint8, h.Grid.Len())}, truth}
+	h = h.Until(2000)
+	h.Add(2005, make([]uint8, h.Grid.Len()))
+	h.Add(truth.Year, truth.Cells())
 	_, err := new(sprawl.Sampler).Study(h)
 	assert.ErrorIs(t, err, sprawl.ErrLittleGrowth)
 }

@@ -45,7 +45,7 @@ func (e Expansion) Type() uint8 {
 // Cells with no data in the first are no part of a rim.
 func Expansions(grid models.Grid, before, after []uint8) (expansions []Expansion, types []uint8) {
 	types = make([]uint8, grid.Len())
-	grid.EachDifference(before, after, func(cell int, _ float64) {
+	models.EachDifference(before, after, func(cell int) {
 		if before[cell] == Open && after[cell] == Built {
 			types[cell] = Built
 		}

@@ -50,19 +50,13 @@ type stretch struct {
 
 // eachStretch visits the land that has data: once for the region, as area 0, and once more for its zone.
 func (s *Survey) eachStretch(footprint []uint8, visit func(area int, st stretch)) {
-	zones := s.zones.Cells
-	s.grid.EachSpan(func(first, end int, hectares float64) {
-		for next := first; first < end; first = next {
-			for next < end && footprint[next] == footprint[first] && (zones == nil || zones[next] == zones[first]) {
-				next++
-			}
-			if footprint[first] == 0 {
-				continue
-			}
-			st := stretch{first % s.grid.Width, first / s.grid.Width, next - first, footprint[first] == Built, hectares * float64(next-first)}
-			for _, area := range s.zones.Holding(first) {
-				visit(area, st)
-			}
+	s.zones.EachRun(s.grid, footprint, func(zone, first, end int, hectares float64) {
+		if footprint[first] == 0 {
+			return
+		}
+		st := stretch{first % s.grid.Width, first / s.grid.Width, end - first, footprint[first] == Built, hectares * float64(end-first)}
+		if visit(0, st); zone != 0 {
+			visit(zone, st)
 		}
 	})
 }
@@ -78,9 +72,9 @@ func (s *Survey) Measure(footprint []uint8) []Indicators {
 			s.spread(&built[area], s.targets[area], st)
 		}
 	})
-	s.sumPatches(areas, footprint, nil)
-	if s.zones.Cells != nil {
-		s.sumPatches(areas, footprint, s.zones.Cells)
+	s.sumPatches(areas, footprint, models.Zones{})
+	if s.zones.Names != nil {
+		s.sumPatches(areas, footprint, s.zones)
 	}
 	for i := range areas {
 		a := &areas[i]
@@ -95,10 +89,10 @@ func (s *Survey) Measure(footprint []uint8) []Indicators {
 }
 
 // sumPatches counts the patches of each zone or, with no zones, of the region. It leaves its sums to be divided by the land.
-func (s *Survey) sumPatches(areas []Indicators, footprint []uint8, zones []uint16) {
+func (s *Survey) sumPatches(areas []Indicators, footprint []uint8, zones models.Zones) {
 	for _, patch := range patches.FindWithin(s.grid, footprint, models.Classes(Built), zones) {
-		zone := zoneOf(zones, int(patch[0].First))
-		if zones != nil && zone == 0 {
+		zone := zones.Of(int(patch[0].First))
+		if zones.Names != nil && zone == 0 {
 			continue
 		}
 		a, hectares := &areas[zone], 0.0
@@ -112,10 +106,10 @@ func (s *Survey) sumPatches(areas []Indicators, footprint []uint8, zones []uint1
 }
 
 // edgeMetres is the length of a cell's sides that face open land in its own zone.
-func edgeMetres(grid models.Grid, footprint []uint8, zones []uint16, cell int) (metres float64) {
+func edgeMetres(grid models.Grid, footprint []uint8, zones models.Zones, cell int) (metres float64) {
 	x, y := cell%grid.Width, cell/grid.Width
 	side := func(exists bool, other int, length float64) {
-		if exists && footprint[other] == Open && zoneOf(zones, other) == zoneOf(zones, cell) {
+		if exists && footprint[other] == Open && zones.Of(other) == zones.Of(cell) {
 			metres += length
 		}
 	}

@@ -28,7 +28,7 @@ func TestPatchIndicators(t *testing.T) {
 		"##....",
 		"..##.?",
 		"......")
-	zones := models.Zones{Names: []string{"west", "east", "empty"}, Cells: slices.Repeat([]uint16{1, 1, 1, 2, 2, 2}, 4)}
+	zones := models.NewZones([]string{"west", "east", "empty"}, slices.Repeat([]uint16{1, 1, 1, 2, 2, 2}, 4))
 	areas := sprawl.NewSurvey(grid, zones, footprint).Measure(footprint)
 	// Built hectares, share, patches, patches per km², mean patch, edge density, largest patch share and mesh size.
 	for area, want := range [][]float64{
@@ -98,16 +98,17 @@ func TestPeople(t *testing.T) {
 	nan := float32(math.NaN())
 	h := models.History{
 		Grid: grid, Legend: models.Legend{{}, {Role: models.Built}},
-		Maps: []models.Map{{Year: 2000, Cells: before, Context: before}, {Year: 2010, Cells: after, Context: after}},
 		Drivers: []models.Driver{
 			{Name: "people", Kind: models.Population, Year: 2000, Plane: models.Values{90, 10, 0, 0, nan, 500}},
 			{Name: "people", Kind: models.Population, Year: 2010, Plane: models.Values{90, 50, 30, 30, nan, 500}},
 		},
 	}
-	at := func(m models.Map, earlier sprawl.Dated) sprawl.Dated {
+	h.Add(2000, before)
+	h.Add(2010, after)
+	at := func(m models.Observed, earlier sprawl.Dated) sprawl.Dated {
 		census, err := sprawl.CensusAt(h, m.Year)
 		require.NoError(t, err)
-		d := sprawl.Dated{Year: m.Year, Areas: sprawl.NewSurvey(grid, h.Zones, after).Measure(m.Cells), Census: census}
+		d := sprawl.Dated{Year: m.Year, Areas: sprawl.NewSurvey(grid, h.Zones, after).Measure(m.Cells()), Census: census}
 		d.AddPeople(earlier)
 		return d
 	}

@@ -56,7 +56,7 @@ func siteInputs(h models.History) (inputs []Input) {
 // otherClasses lists the commonest classes that are not built, or none if there are not two to tell apart.
 func otherClasses(h models.History) (classes []int) {
 	const most = 12
-	counts := models.Count(h.Newest().Cells, len(h.Legend))
+	counts := models.Count(h.Newest().Cells(), len(h.Legend))
 	for class, cells := range counts {
 		if cells > 0 && h.Legend.Class(class).Role != models.Built {
 			classes = append(classes, class)
@@ -79,8 +79,8 @@ type town struct {
 // townOf describes the built land in the scene at a history's origin.
 func townOf(h models.History) town {
 	t := newTown(h.Legend.WithRole(models.Built), h.Legend.All())
-	if n := len(h.Maps); n > 1 {
-		t.years = float64(h.Origin() - h.Maps[n-2].Year)
+	if len(h.Maps) > 1 {
+		t.years = float64(h.Origin() - h.Previous().Year)
 	}
 	return t
 }

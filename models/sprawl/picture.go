@@ -11,29 +11,44 @@ import (
 // Picture turns the outlooks of one forecast, in order, into maps of one way in which they may come true.
 // The likeliest cells would make a town far more compact than any real one, so the expected amount is drawn by chance.
 type Picture struct {
-	land   allocate.Land
-	lots   lottery
-	cells  []uint8
-	placed int
+	history models.History
+	lots    lottery
+	latest  models.Packed
+	placed  int
 }
 
 // Picture starts from the map at a history's origin.
 func (m *Model) Picture(h models.History) *Picture {
-	cells := h.Start().Cells
-	footprint := Footprint(cells, h.Legend)
-	return &Picture{land: allocate.Land{Grid: h.Grid, Origin: footprint, Cover: slices.Clone(footprint)}, lots: m.lottery(h.Grid), cells: cells}
+	return &Picture{history: h, lots: m.lottery(h.Grid), latest: func() []uint8 { return h.Start().Cells }}
 }
 
 // Next returns the map, in class numbers, of an outlook's year. What is built on it stays so on later ones.
-func (p *Picture) Next(o Outlook) ([]uint8, error) {
-	quotas := models.NewTable[int](Built)
-	quotas[Open][Built] = max(o.Cells-p.placed, 0)
-	p.placed += quotas[Open][Built]
-	err := p.land.Place(quotas, func(w models.Window, offers *allocate.Offers) error {
+func (p *Picture) Next(o Outlook) (models.Packed, error) {
+	if o.Cells <= p.placed {
+		return p.latest, nil
+	}
+	drawn, err := p.draw(o, o.Cells-p.placed)
+	cells := slices.Clone(p.latest())
+	for _, cell := range drawn {
+		if to := o.supplies[cells[cell]].to; to != 0 {
+			cells[cell] = uint8(to)
+		}
+	}
+	p.latest, p.placed = models.Pack(cells), o.Cells
+	return p.latest, err
+}
+
+// draw picks so many open cells by Pareto sampling: ranked by their odds over those of their lots, cells are taken
+// about as often as their chance.
+func (p *Picture) draw(o Outlook, cells int) ([]int32, error) {
+	footprint := Footprint(p.latest(), p.history.Legend)
+	land := allocate.Land{Grid: p.history.Grid, Origin: footprint, Cover: footprint}
+	wanted := models.NewTable[int](Built)
+	wanted[Open][Built] = cells
+	best, err := land.Rank(models.NewTable[int](Built), wanted, func(w models.Window, offers *allocate.Offers) error {
 		for y := range w.Height {
 			for x, chance := range models.Row(o.Chances, w, y) {
-				if cell := w.Cell(models.SpotAt(x, y)); chance > 0 && chance != NoChance && p.land.Free(cell) {
-					// Pareto sampling: ranked by their odds over those of their lots, cells are taken about as often as their chance.
+				if cell := w.Cell(models.SpotAt(x, y)); chance > 0 && chance != NoChance && footprint[cell] == Open {
 					lot := p.lots.draw(cell, 0)
 					offers.Offer(cell, Built, float32(float64(chance)/float64(score.Steps+1-chance)*(1-lot)/lot))
 				}
@@ -41,11 +56,8 @@ func (p *Picture) Next(o Outlook) ([]uint8, error) {
 		}
 		return nil
 	})
-	p.cells = slices.Clone(p.cells)
-	p.land.Grid.EachDifference(p.land.Origin, p.land.Cover, func(cell int, _ float64) {
-		if to := o.supplies[p.cells[cell]].to; to != 0 {
-			p.cells[cell] = uint8(to)
-		}
-	})
-	return p.cells, err
+	if err != nil {
+		return nil, err
+	}
+	return best[Open][Built], nil
 }

@@ -40,7 +40,7 @@ func Buildable(legend models.Legend) models.ClassSet {
 func samplePeriod(h models.History) (*period, error) {
 	past, end := h.HoldOut()
 	scene, town := features.SceneAt(past), townOf(past)
-	strata, outcomes := stratify(past, scene), Footprint(end.Cells, h.Legend)
+	strata, outcomes := stratify(past, scene), Footprint(end.Cells(), h.Legend)
 	for cell, stratum := range strata {
 		if stratum == 0 {
 			outcomes[cell] = 0
@@ -80,7 +80,7 @@ func samplePeriod(h models.History) (*period, error) {
 
 // stratify numbers each cell that was seen to be open at the origin by the first ring that holds built land, from 1.
 func stratify(h models.History, scene *features.Scene) []uint8 {
-	strata, cells := make([]uint8, h.Grid.Len()), h.Newest().Cells
+	strata, cells := make([]uint8, h.Grid.Len()), h.Newest().Cells()
 	open, built := Buildable(h.Legend).Flags(), townOf(h).built
 	for cell, class := range cells {
 		strata[cell] = open[class] * uint8(len(rings)+1)

@@ -2,7 +2,6 @@ package sprawl
 
 import (
 	"math"
-	"slices"
 
 	"github.com/landcast-maps/landcast/models"
 	"github.com/landcast-maps/landcast/models/features"
@@ -13,7 +12,6 @@ type growth struct {
 	scene      *features.Scene
 	runs       []town
 	builtInAny features.Subject
-	simulated  bool
 }
 
 // A simulated scene holds all its runs in one byte a cell: a bit for each run in which the cell is built, under hasData.
@@ -27,34 +25,32 @@ func observedGrowth(h models.History, scene *features.Scene) growth {
 	return growth{scene: scene, runs: []town{t}, builtInAny: t.built}
 }
 
-// simulate draws the land at the end of a step of so many years, from the chances so far.
-func (g growth) simulate(f *forecast, years int) growth {
-	grid, before := f.history.Grid, g.scene.Now
-	if !g.simulated {
-		before = Footprint(before, f.history.Legend)
-		for cell, land := range before {
-			before[cell] = [...]uint8{Open: hasData, Built: 2*hasData - 1}[land]
-		}
-	}
-	next := growth{scene: &features.Scene{Grid: grid, Now: slices.Clone(before), Before: before}, simulated: true}
-	lots := f.lottery(grid)
-	for cell, chance := range f.sofar {
-		if chance == 0 {
-			continue
-		}
-		for run := range runCount {
-			if lots.draw(cell, run)*certain < float64(chance) {
-				next.scene.Now[cell] |= 1 << run
-			}
-		}
-	}
-	next.builtInAny.Is = withAny(hasData - 1)
+// simulatedGrowth describes two results of simulate that lie so many years apart.
+func simulatedGrowth(grid models.Grid, before, now []uint8, years int) growth {
+	g := growth{scene: &features.Scene{Grid: grid, Now: now, Before: before}, builtInAny: features.Subject{Is: withAny(hasData - 1)}}
 	for run := range runCount {
 		t := newTown(withAny(1<<run), withAny(hasData))
 		t.years = float64(years)
-		next.runs = append(next.runs, t)
+		g.runs = append(g.runs, t)
 	}
-	return next
+	return g
+}
+
+// simulate draws every run's land from the chances so far. A cell keeps its lots, so what is built stays so as chances rise.
+func (f *forecast) simulate() []uint8 {
+	grid := f.history.Grid
+	land, lots := Footprint(f.scene.Now, f.history.Legend), f.lottery(grid)
+	models.Each(grid.Height, func(y int) {
+		for cell := y * grid.Width; cell < (y+1)*grid.Width; cell++ {
+			land[cell] = [...]uint8{Open: hasData, Built: 2*hasData - 1}[land[cell]]
+			for run := 0; run < runCount && f.sofar[cell] > 0; run++ {
+				if lots.draw(cell, run)*certain < float64(f.sofar[cell]) {
+					land[cell] |= 1 << run
+				}
+			}
+		}
+	})
+	return land
 }
 
 // lottery gives cells their luck a square at a time, because land is built on in patches.
