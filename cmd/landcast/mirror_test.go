@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"io"
+	"math"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -145,9 +146,13 @@ func (p published) layer(t *testing.T, id string) (raster.Grid, []float32) {
 	t.Helper()
 	bands, err := raster.Bands(p.path(t, id))
 	require.NoError(t, err)
-	values, err := bands[0].Numbers(bands[0].Grid, raster.Numbers)
-	require.NoError(t, err)
-	return bands[0].Grid, values
+	band, values := bands[0], rastertest.Read[float32](t, p.path(t, id))
+	for i, stored := range values {
+		if values[i] = float32(float64(stored)*band.Scale + band.Offset); float64(stored) == band.NoData {
+			values[i] = float32(math.NaN())
+		}
+	}
+	return band.Grid, values
 }
 
 func regionFile(t *testing.T, content string) string {

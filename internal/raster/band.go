@@ -36,8 +36,7 @@ type Band struct {
 	masked bool
 	// signedBytes is true for a type that GDAL before 3.7 reads as unsigned.
 	signedBytes bool
-	// single is true for 32-bit floats.
-	single bool
+	kind        godal.DataType
 }
 
 // Bands describes every band of a raster file.
@@ -87,7 +86,7 @@ func describeBand(source godal.Band) Band {
 		Picture:     slices.Contains([]godal.ColorInterp{godal.CIRed, godal.CIGreen, godal.CIBlue}, source.ColorInterp()),
 		Metadata:    map[string]string{},
 		signedBytes: source.Metadata("PIXELTYPE", godal.Domain("IMAGE_STRUCTURE")) == "SIGNEDBYTE",
-		single:      shape.DataType == godal.Float32,
+		kind:        shape.DataType,
 	}
 	maps.Copy(band.Metadata, source.Metadatas())
 	if value, ok := source.NoData(); ok {
@@ -101,7 +100,7 @@ func describeBand(source godal.Band) Band {
 
 // WithNoData returns the band with another nodata value, rounded as its cells are.
 func (b Band) WithNoData(value float64) Band {
-	if b.NoData = value; b.single {
+	if b.NoData = value; b.kind == godal.Float32 {
 		b.NoData = float64(float32(value))
 	}
 	return b

@@ -96,7 +96,7 @@ func burn(layer godal.Layer, grid Grid, kind godal.DataType, cells any, value fu
 	if err := copyValued(layer, valued, value); err != nil {
 		return err
 	}
-	canvas, err := grid.canvas(kind)
+	canvas, err := grid.canvas(kind, 1)
 	if err != nil {
 		return err
 	}

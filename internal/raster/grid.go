@@ -195,10 +195,8 @@ func (g Grid) sample(crs string) (orb.MultiPoint, error) {
 	return points, nil
 }
 
-// canvas creates a one-band raster in memory on the grid.
-func (g Grid) canvas(kind godal.DataType) (*godal.Dataset, error) { return g.canvases(kind, 1) }
-
-func (g Grid) canvases(kind godal.DataType, bands int) (*godal.Dataset, error) {
+// canvas creates a raster in memory on the grid.
+func (g Grid) canvas(kind godal.DataType, bands int) (*godal.Dataset, error) {
 	if err := register(); err != nil {
 		return nil, err
 	}

@@ -121,3 +121,30 @@ func TestBandsThatCoverPartOfTheGrid(t *testing.T) {
 		assert.Equal(t, want, fmt.Sprint(planeOf(t, r, r.History.Drivers[band])))
 	}
 }
+
+// Stripes of 0 and 100, each two rows high, keep both values under bilinear weights. Any blur loses them.
+func TestDriverOnATurnedGridIsNotBlurred(t *testing.T) {
+	f := wideFolder(t)
+	write(f, "a.tif", rastertest.TIFF{Width: 600}, slices.Repeat([]uint8{1}, 600*20))
+	sin, cos := math.Sincos(0.05)
+	turned := [6]float64{rastertest.West - 600, 30 * cos, 30 * sin, rastertest.North + 300, 30 * sin, -30 * cos}
+	stripes := rastertest.Cells(700, 100, func(_, y int) uint8 { return uint8(y / 2 % 2 * 100) })
+	var planes [][]float32
+	for _, layout := range []string{"", "-co TILED=YES"} {
+		write(f, "d.tif", rastertest.TIFF{Width: 700, Transform: turned, Options: layout}, slices.Repeat([][]uint8{stripes}, 20)...)
+		r := f.load(oneMap + "[drivers]\none = { path = 'd.tif', band = 1 }\nall = 'd.tif'")
+		planes = append(planes, planeOf(t, r, r.History.Drivers[0]), planeOf(t, r, r.History.Drivers[20]))
+	}
+	for _, plane := range planes {
+		assert.Equal(t, []float32{0, 100}, []float32{slices.Min(plane[:200]), slices.Max(plane[:200])})
+		assert.InDeltaSlice(t, planes[0], plane, 1e-4)
+	}
+}
+
+func TestCellsAreComparedWhereTheGridsMeet(t *testing.T) {
+	f := newFolder(t)
+	// Mercator's cells of 10 km are 10 km on the equator, in the middle of this file, and 5 km at latitude 60.
+	write(f, "world.tif", rastertest.TIFF{Width: 20, CRS: "EPSG:3857", Transform: [6]float64{-1e5, 1e4, 0, 9e6, 0, -1e4}}, slices.Repeat([]uint8{7}, 20*1800))
+	write(f, "a.tif", rastertest.TIFF{Width: 2, CRS: "EPSG:4326", Transform: [6]float64{0, 0.2, 0, 60.1, 0, -0.1}}, []uint8{1, 1, 1, 1})
+	assert.Contains(t, f.load(oneMap + "[drivers]\nd = 'world.tif'").Notes[0], "resampled by the mean")
+}

@@ -1,0 +1,67 @@
+package raster
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/airbusgeo/godal"
+)
+
+// view returns a dataset of only these bands, with the nodata value that they have now.
+func (s Stack) view(dataset *godal.Dataset) (*godal.Dataset, error) {
+	first, noData, mask := s[0], "none", "none"
+	switch {
+	case first.signedBytes: // GDAL takes them for unsigned, so they are cleaned after the warp
+	case !math.IsNaN(first.NoData):
+		noData = strconv.FormatFloat(first.NoData, 'g', -1, 64)
+	case !first.Integer:
+		noData = "nan"
+	}
+	if first.masked {
+		mask = "mask," + strconv.Itoa(first.Number)
+	}
+	switches := words("-a_nodata", noData, "-mask", mask, "-colorinterp", "gray"+strings.Repeat(",gray", len(s)-1))
+	for _, band := range s {
+		switches = append(switches, "-b", strconv.Itoa(band.Number))
+	}
+	return dataset.Translate("", switches, godal.VRT, quiet)
+}
+
+func (s Stack) warp(view *godal.Dataset, grid Grid, how resampling, dst []float64) error {
+	method, kind := cmp.Or(how.Method, Nearest), godal.Float64
+	// GDAL is over twice as fast in 32 bits, and with no nodata value for the target.
+	if !slices.ContainsFunc(s, Band.needsDoubles) {
+		kind = godal.Float32
+	}
+	target, err := grid.canvas(kind, len(s))
+	if err != nil {
+		return err
+	}
+	defer release(target)
+	// GDAL leaves a cell untouched where the source has no data.
+	for _, band := range target.Bands() {
+		if err := band.Fill(math.NaN(), 0, quiet); err != nil {
+			return err
+		}
+	}
+	switches := words("-r", method, "-ovr NONE -et 0.01 -dstnodata None -wo UNIFIED_SRC_NODATA=NO")
+	// GDAL would judge the scale by the box round each piece, and so blur a low, wide one on a turned grid.
+	switches = append(switches, "-wo", fmt.Sprint("XSCALE=", 1/how.across), "-wo", fmt.Sprint("YSCALE=", 1/how.down))
+	if err := target.WarpInto([]*godal.Dataset{view}, switches, quiet); err != nil {
+		return err
+	}
+	err = target.Read(0, 0, dst, grid.Width, grid.Height, godal.BandInterleaved(), quiet)
+	if method == Nearest {
+		s[0].clean(dst)
+	}
+	return err
+}
+
+// needsDoubles reports whether a 32-bit float would round the band's cells, or its values before they are scaled.
+func (b Band) needsDoubles() bool {
+	return !slices.Contains([]godal.DataType{godal.Byte, godal.Int16, godal.UInt16, godal.Float32}, b.kind) || b.Scale != 1 || b.Offset != 0
+}
