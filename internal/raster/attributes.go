@@ -3,11 +3,13 @@ package raster
 import (
 	"crypto/rand"
 	"encoding/xml"
+	"errors"
 	"maps"
 	"slices"
 	"strconv"
 
 	"github.com/airbusgeo/godal"
+	"github.com/paulmach/orb"
 	"golang.org/x/text/encoding/unicode"
 )
 
@@ -79,4 +81,26 @@ func (v Vector) Attributes() (rows [][]string, err error) {
 		})
 	})
 	return rows, err
+}
+
+// Lookup returns a field of each shape that meets a box, in the file's own CRS. It reads only what its spatial index leads to.
+func Lookup(path, field string, box orb.Bound) (texts []string, err error) {
+	dataset, err := open(path, godal.VectorOnly(), vectorDrivers)
+	if err != nil {
+		return nil, err
+	}
+	defer release(dataset)
+	switches := words("-select", field, "-spat", box.Left(), box.Bottom(), box.Right(), box.Top())
+	found, err := dataset.VectorTranslate("", switches, godal.Memory, quiet)
+	if err != nil {
+		return nil, err
+	}
+	defer release(found)
+	for _, layer := range found.Layers() {
+		err = errors.Join(err, eachFeature(layer, func(feature *godal.Feature) error {
+			texts = append(texts, feature.Fields()[field].String())
+			return nil
+		}))
+	}
+	return texts, err
 }

@@ -13,9 +13,6 @@ import (
 	"github.com/landcast-maps/landcast/internal/text"
 )
 
-// maxVertices bounds the shapes of one file that lie near a region, as they are all held in memory.
-var maxVertices = 20_000_000
-
 // Mask returns 1 for each cell whose centre lies in a polygon.
 func (v Vector) Mask(grid Grid) ([]uint8, error) {
 	cells := make([]uint8, grid.Width*grid.Height)
@@ -25,20 +22,18 @@ func (v Vector) Mask(grid Grid) ([]uint8, error) {
 // Touches returns 1 for each cell that any part of a shape falls in, so that none is too small to show.
 func (v Vector) Touches(grid Grid) ([]uint8, error) {
 	cells := make([]uint8, grid.Width*grid.Height)
-	return cells, v.withShapes(grid.CRS, &grid, func(layer godal.Layer) error { return burn(layer, grid, godal.Byte, cells, one, "-at") })
+	return cells, v.withShapes(grid.CRS, grid, func(layer godal.Layer) error { return burn(layer, grid, godal.Byte, cells, one, "-at") })
 }
 
 func one(*godal.Feature) (int, error) { return 1, nil }
 
 // withPolygons refuses a file of lines or points: an outline drawn as a line would stand for only the cells under it.
 func (v Vector) withPolygons(near Grid, use func(godal.Layer) error) error {
-	return v.withShapes(near.CRS, &near, func(layer godal.Layer) error {
+	return v.withShapes(near.CRS, near, func(layer godal.Layer) error {
 		thin, wide := false, false
-		err := eachFeature(layer, func(feature *godal.Feature) error {
-			if shape := shapeOf(feature); shape != nil {
-				isThin := strings.HasSuffix(shape.Name(), "POINT") || strings.HasSuffix(shape.Name(), "LINESTRING")
-				thin, wide = thin || isThin, wide || !isThin
-			}
+		err := eachShape(layer, func(shape *godal.Geometry) error {
+			isThin := strings.HasSuffix(shape.Name(), "POINT") || strings.HasSuffix(shape.Name(), "LINESTRING")
+			thin, wide = thin || isThin, wide || !isThin
 			return nil
 		})
 		if thin && !wide {
@@ -120,20 +115,11 @@ func (g Grid) turns() []float64 {
 }
 
 func copyValued(from, to godal.Layer, value func(*godal.Feature) (int, error)) error {
-	const vertexBytes = 16
-	vertices := 0
 	return eachFeature(from, func(feature *godal.Feature) error {
 		number, err := value(feature)
 		shape := shapeOf(feature)
 		if err != nil || number == 0 || shape == nil {
 			return err
-		}
-		binary, err := shape.WKB(quiet)
-		if err != nil {
-			return err
-		}
-		if vertices += len(binary) / vertexBytes; vertices > maxVertices {
-			return errors.New(text.Sprintf("it has over %d vertices near the region. Simplify it, for example with ogr2ogr -simplify", maxVertices))
 		}
 		copied, err := to.NewFeature(shape, quiet)
 		if err != nil {

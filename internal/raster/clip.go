@@ -2,13 +2,9 @@ package raster
 
 import (
 	"errors"
-	"fmt"
-	"image"
 	"math"
-	"strings"
 
 	"github.com/airbusgeo/godal"
-	"github.com/paulmach/orb"
 )
 
 // clipLayout suits a working copy, which is written once and read by window.
@@ -39,9 +35,6 @@ func Crop(from, to string, band int, area Grid) error {
 	}
 	return saveClip(dataset, to, switches)
 }
-
-// words spells out GDAL's switches and their numbers.
-func words(switches ...any) []string { return strings.Fields(fmt.Sprintln(switches...)) }
 
 // Join saves clips on one lattice as a single file that covers a grid.
 func Join(clips []string, to string, grid Grid) error {
@@ -90,29 +83,3 @@ func WriteClip(path string, grid Grid, bands int, cellsOf func(band int) ([]floa
 	}
 	return nil
 }
-
-// Lookup returns a field of each shape that meets a box, in the file's own CRS. It reads only what its spatial index leads to.
-func Lookup(path, field string, box orb.Bound) (texts []string, err error) {
-	dataset, err := open(path, godal.VectorOnly(), vectorDrivers)
-	if err != nil {
-		return nil, err
-	}
-	defer release(dataset)
-	switches := words("-select", field, "-spat", box.Left(), box.Bottom(), box.Right(), box.Top())
-	found, err := dataset.VectorTranslate("", switches, godal.Memory, quiet)
-	if err != nil {
-		return nil, err
-	}
-	defer release(found)
-	for _, layer := range found.Layers() {
-		layer.ResetReading()
-		for feature := layer.NextFeature(); feature != nil; feature = layer.NextFeature() {
-			texts = append(texts, feature.Fields()[field].String())
-			feature.Close()
-		}
-	}
-	return texts, nil
-}
-
-// Squares cuts the grid into rectangles of at most side × side cells, row by row.
-func (g Grid) Squares(side int) []image.Rectangle { return cut(g.Rect(), image.Pt(side, side)) }

@@ -60,3 +60,6 @@ func open(path string, option godal.OpenOption, drivers []string) (*godal.Datase
 
 // release closes a dataset that holds nothing unsaved.
 func release(dataset *godal.Dataset) { _ = dataset.Close(quiet) }
+
+// words spells out GDAL's switches and their numbers.
+func words(switches ...any) []string { return strings.Fields(fmt.Sprintln(switches...)) }

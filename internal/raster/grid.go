@@ -87,6 +87,9 @@ func (g Grid) Finer(times image.Point) Grid {
 	return g
 }
 
+// Squares cuts the grid into rectangles of at most side × side cells, row by row.
+func (g Grid) Squares(side int) []image.Rectangle { return cut(g.Rect(), image.Pt(side, side)) }
+
 // cut splits a rectangle into parts of at most a size, row by row.
 func cut(whole image.Rectangle, size image.Point) (parts []image.Rectangle) {
 	for y := whole.Min.Y; y < whole.Max.Y; y += size.Y {

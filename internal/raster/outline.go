@@ -15,7 +15,7 @@ func (v Vector) Outlines(near Grid, field string) (map[string]orb.MultiPolygon, 
 		return nil, err
 	}
 	outlines := map[string]orb.MultiPolygon{}
-	err = v.withShapes(degrees, &near, func(layer godal.Layer) error {
+	err = v.withShapes(degrees, near, func(layer godal.Layer) error {
 		return eachFeature(layer, func(feature *godal.Feature) error {
 			label, err := labelOf(feature, field)
 			if key, shape := text.Fold(label), shapeOf(feature); shape != nil {

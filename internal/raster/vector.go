@@ -59,89 +59,58 @@ func crsOf(layer godal.Layer) (CRS, error) {
 
 // Bound returns the box that holds the shapes in a CRS. In degrees, it reaches past 180 if that makes it narrower.
 func (v Vector) Bound(crs CRS) (orb.Bound, error) {
-	var corners, shifted orb.MultiPoint
-	err := v.withShapes(crs, nil, func(layer godal.Layer) error {
-		err := eachFeature(layer, func(feature *godal.Feature) error {
-			if shape := shapeOf(feature); shape != nil {
-				b, err := shape.Bounds(quiet)
-				turn := 360 * math.Floor(b[0]/360)
-				corners = append(corners, orb.Point{b[0], b[1]}, orb.Point{b[2], b[3]})
-				shifted = append(shifted, orb.Point{b[0] - turn, b[1]}, orb.Point{b[2] - turn, b[3]})
-				return err
-			}
-			return nil
-		})
-		if err == nil && corners == nil {
+	var extent extent
+	measure := func(layer godal.Layer) error {
+		err := eachShape(layer, extent.add)
+		if err == nil && !extent.found {
 			err = errors.New("it holds no shape that makes sense in its CRS")
 		}
 		return err
-	}, "-explodecollections")
-	box, other := corners.Bound(), shifted.Bound()
-	if width := box.Right() - box.Left(); crs.Geographic && width > 180 && other.Right()-other.Left() < 180 {
-		return other, err
 	}
-	return box, err
+	err := v.withSelection(nil, func(s selection) error {
+		if s.crs.Same(crs) {
+			return s.stream(measure)
+		}
+		return s.load(crs, measure)
+	})
+	if crs.Geographic && width(extent.box) > 180 && width(extent.eastward) < 180 {
+		return extent.eastward, err
+	}
+	return extent.box, err
 }
 
-// withShapes passes on a copy of the selected shapes, flat and in the given CRS. With a grid, only those near it.
-func (v Vector) withShapes(crs CRS, near *Grid, use func(godal.Layer) error, switches ...string) error {
-	return v.withLayer(func(dataset *godal.Dataset, layer godal.Layer) error {
-		own, err := crsOf(layer)
-		if err != nil {
-			return err
-		}
-		if v.Where != "" {
-			if err := v.checkWhere(dataset, layer); err != nil {
+// extent holds the box round some shapes, and the box if each part is turned to begin between longitudes 0 and 360.
+type extent struct {
+	box, eastward orb.Bound
+	found         bool
+}
+
+func (e *extent) add(shape *godal.Geometry) error {
+	if name := shape.Name(); strings.HasPrefix(name, "MULTI") || name == "GEOMETRYCOLLECTION" {
+		for i := range shape.GeometryCount() {
+			part, err := shape.SubGeometry(i, quiet)
+			if err == nil && !part.Empty() {
+				err = e.add(part)
+			}
+			if err != nil {
 				return err
 			}
-			switches = append(switches, "-where", v.Where)
 		}
-		// Shapes on the far side of the Earth may have no place in the CRS.
-		switches = append(switches, "-t_srs", crs.WKT, "-dim", "XY", "-nlt", "CONVERT_TO_LINEAR", "-skipfailures")
-		if own.Geographic && !crs.Geographic {
-			// A long straight edge in degrees is a curve in most other systems.
-			switches = append(switches, "-segmentize", "0.01")
-		}
-		if near != nil {
-			switches = append(switches, near.spatialFilter(own)...)
-		}
-		shapes, err := dataset.VectorTranslate("", append(switches, layer.Name()), godal.Memory, skipUnprojected)
-		if err != nil {
-			return err
-		}
-		defer release(shapes)
-		return use(shapes.Layers()[0])
-	})
-}
-
-var skipUnprojected = godal.ErrLogger(func(category godal.ErrorCategory, _ int, message string) error {
-	if category < godal.CE_Failure || strings.Contains(strings.ToLower(message), "proj") {
 		return nil
 	}
-	return errors.New(message)
-})
-
-func (v Vector) checkWhere(dataset *godal.Dataset, layer godal.Layer) error {
-	first, err := dataset.VectorTranslate("", []string{"-where", v.Where, "-limit", "1", layer.Name()}, godal.Memory, quiet)
-	if err != nil {
-		return fmt.Errorf("where = %q fails: %w", v.Where, err)
+	b, err := shape.Bounds(quiet)
+	turned := func(by float64) orb.Bound {
+		return orb.Bound{Min: orb.Point{b[0] - by, b[1]}, Max: orb.Point{b[2] - by, b[3]}}
 	}
-	defer release(first)
-	if count, err := first.Layers()[0].FeatureCount(quiet); err != nil || count == 0 {
-		return fmt.Errorf("no shape meets where = %q", v.Where)
+	box, eastward := turned(0), turned(360*math.Floor(b[0]/360))
+	if e.found {
+		box, eastward = box.Union(e.box), eastward.Union(e.eastward)
 	}
-	return nil
+	*e = extent{box, eastward, true}
+	return err
 }
 
-// spatialFilter returns the switches that pass over shapes far from the grid, where a box in their CRS can say so.
-func (g Grid) spatialFilter(crs CRS) []string {
-	box, err := g.BoundIn(crs.WKT)
-	box = box.Pad((box.Top() - box.Bottom()) / 20)
-	if err != nil || crs.Geographic && max(-box.Left(), box.Right()) > 180 {
-		return nil
-	}
-	return append([]string{"-spat"}, strings.Fields(fmt.Sprint(box.Left(), box.Bottom(), box.Right(), box.Top()))...)
-}
+func width(box orb.Bound) float64 { return box.Right() - box.Left() }
 
 func (v Vector) withLayer(use func(*godal.Dataset, godal.Layer) error) error {
 	dataset, err := open(v.Path, godal.VectorOnly(), vectorDrivers)
@@ -181,6 +150,15 @@ func shapeOf(feature *godal.Feature) *godal.Geometry {
 		return shape
 	}
 	return nil
+}
+
+func eachShape(layer godal.Layer, visit func(*godal.Geometry) error) error {
+	return eachFeature(layer, func(feature *godal.Feature) error {
+		if shape := shapeOf(feature); shape != nil {
+			return visit(shape)
+		}
+		return nil
+	})
 }
 
 func fieldText(field godal.Field) string {

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/paulmach/orb"
+	"github.com/paulmach/orb/geojson"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -21,11 +23,28 @@ func twoSquares(t *testing.T) (string, Grid) {
 }
 
 func TestTooManyVerticesAreRefused(t *testing.T) {
-	path, grid := twoSquares(t)
+	_, grid := twoSquares(t)
+	square := func(x float64, n int) *geojson.Feature {
+		return rastertest.Box(x, 0, x+1, 1, geojson.Properties{"n": n})
+	}
+	path := rastertest.GeoJSON(t, filepath.Join(t.TempDir(), `the "best" squares.geojson`), rastertest.CRS, square(0, 1), square(1, 2), square(1000, 2))
 	defer func(usual int) { maxVertices = usual }(maxVertices)
 	maxVertices = 9
-	_, err := Vector{Path: path}.Mask(grid)
-	assert.ErrorContains(t, err, "over 9 vertices")
+	degrees, err := ParseCRS(LonLat)
+	require.NoError(t, err)
+	for _, path := range []string{path, rastertest.GeoPackage(t, filepath.Join(t.TempDir(), "squares.gpkg"), path)} {
+		_, err := Vector{Path: path}.Mask(grid)
+		assert.ErrorContains(t, err, "over 9 vertices")
+		_, err = Vector{Path: path}.Bound(degrees)
+		assert.ErrorContains(t, err, "over 9 vertices")
+
+		cells, err := Vector{Path: path, Where: "n = 2"}.Mask(grid)
+		require.NoError(t, err, "shapes that are far away or not selected do not count")
+		assert.Equal(t, []uint8{0, 1, 0, 0, 0}, cells)
+		box, err := Vector{Path: path}.Bound(grid.CRS)
+		require.NoError(t, err, "a box in the file's own CRS holds no shape in memory")
+		assert.Equal(t, orb.Bound{Min: orb.Point{500_000, 109_970}, Max: orb.Point{530_030, 110_000}}, box)
+	}
 }
 
 func TestArchives(t *testing.T) {

@@ -109,12 +109,9 @@ func (r *Region) cutToBoundary() error {
 		return nil
 	}
 	grid := r.Raster
-	if err := r.checkMeets(*r.Boundary); err != nil {
-		return err
-	}
 	box, err := r.bound(*r.Boundary, grid.CRS)
 	if err != nil {
-		return err
+		return cmp.Or(r.checkMeets(*r.Boundary), err)
 	}
 	reach := grid.Rect()
 	if grid.CRS.Geographic && grid.Transform[1]*float64(grid.Width) > 359.9 {

@@ -122,6 +122,11 @@ func TestTruncatedFileIsNamed(t *testing.T) {
 	write(f, "b.tif", rastertest.TIFF{Width: 300}, rastertest.Cells(300, 300, func(x, _ int) uint8 { return uint8(x % 3) }))
 	require.NoError(t, os.Truncate(f.path("b.tif"), 50_000))
 	f.refuses(twoMaps, "maps.2010", "b.tif is damaged or cut short")
+
+	rastertest.GeoJSON(t, f.path("edge.geojson"), rastertest.CRS, rastertest.Box(0, 0, 2, 2, nil), rastertest.Box(900, 0, 902, 2, nil))
+	f.run("ogr2ogr edge.shp edge.geojson")
+	require.NoError(t, os.Truncate(f.path("edge.shp"), 260))
+	f.refuses("boundary = 'edge.shp'"+oneMap, "boundary", "edge.shp")
 }
 
 func TestCodesMissingFromClasses(t *testing.T) {
