@@ -6,6 +6,7 @@ import (
 	"image"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/airbusgeo/godal"
 	"github.com/paulmach/orb"
@@ -20,8 +21,10 @@ type Pyramid struct {
 	// block is the size of the pieces that the file is stored in.
 	block image.Point
 	// levels holds the size of the full grid, of each overview, and of halvings of the last down to one block.
-	levels     []image.Point
-	overviews  int
+	levels    []image.Point
+	overviews int
+	// reading gives the readers of a file in strips turns, so that they use one handle.
+	reading    sync.Mutex
 	datasets   pool[*godal.Dataset]
 	fromLonLat *transforms
 }
@@ -106,6 +109,11 @@ func (p *Pyramid) Locate(x, y []float64) error {
 
 // Read fills dst, row by row, with a rectangle that lies within a level. Values are scaled, and NaN is no data.
 func (p *Pyramid) Read(level int, cells image.Rectangle, dst []float64) error {
+	if p.block.X == p.Grid.Width && p.block.X > 2*BlockSide {
+		// Neighbouring rectangles lie in the same strips, and each handle would inflate all of those for itself.
+		p.reading.Lock()
+		defer p.reading.Unlock()
+	}
 	stored := min(level, p.overviews)
 	inStored := func(at image.Point) image.Point {
 		return image.Pt(at.X*p.levels[stored].X/p.levels[level].X, at.Y*p.levels[stored].Y/p.levels[level].Y)
