@@ -55,7 +55,7 @@ func (g Grid) CellMetres() (width, height float64, err error) {
 
 // measure returns the sizes of across × down cells, evenly spread from the first cell to the last.
 func (g Grid) measure(across, down int) ([]cellSize, error) {
-	var lons, lats []float64
+	lons, lats := make([]float64, 0, 4*across*down), make([]float64, 0, 4*across*down)
 	for i := range across * down {
 		col := 0.5 + float64(i%across*(g.Width-1))/float64(across-1)
 		row := 0.5 + float64(i/across*(g.Height-1))/float64(down-1)

@@ -1,16 +1,13 @@
 package raster
 
 import (
-	"cmp"
-	"os"
 	"slices"
-	"strconv"
 	"sync"
 )
 
 // maxIdle bounds the idle handles of all pools together, and so the open files and memory of a server with many layers.
-// A point query reads every layer of a region, so all of those must fit.
-const maxIdle = 256
+// A point query reads every layer of a region, so those of a usual one should fit.
+const maxIdle = 128
 
 // idle holds the handles that are not in use, the least recently used first.
 var idle struct {
@@ -85,10 +82,4 @@ func closeOldest(count int) {
 		oldest.owner.discard(oldest.handle)
 	}
 	idle.handles = slices.Delete(idle.handles, 0, count)
-}
-
-// LimitCache bounds GDAL's cache of blocks.
-// It has no effect after the first read, or if the environment sets a bound.
-func LimitCache(bytes int) error {
-	return os.Setenv("GDAL_CACHEMAX", cmp.Or(os.Getenv("GDAL_CACHEMAX"), strconv.Itoa(bytes)))
 }
