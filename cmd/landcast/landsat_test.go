@@ -61,8 +61,14 @@ var spectra = map[uint8][6]float64{
 	sample.Town: {.08, .11, .14, .22, .27, .23}, sample.Bare: {.07, .11, .12, .28, .22, .17},
 }
 
-// writeScene saves a synthetic scene of a map, with noise, a band of cloud and, on Landsat 7, scan-line gaps.
+// writeScene saves a synthetic scene of a map whose cells are pure.
 func writeScene(t *testing.T, folder, sensor, date string, cover []uint8, cloudFrom int) string {
+	t.Helper()
+	return writeGround(t, folder, sensor, date, cloudFrom, func(cell, band int) float64 { return spectra[cover[cell]][band] })
+}
+
+// writeGround saves a synthetic scene of some reflectances, with noise, a band of cloud and, on Landsat 7, scan-line gaps.
+func writeGround(t *testing.T, folder, sensor, date string, cloudFrom int, ground func(cell, band int) float64) string {
 	t.Helper()
 	id := fmt.Sprintf("%s_L2SP_001001_%s_20260101_02_T1", sensor, date)
 	numbers, sunny, gain := []int{1, 2, 3, 4, 5, 7}, uint16(5440), 1.0
@@ -82,12 +88,12 @@ func writeScene(t *testing.T, folder, sensor, date string, cover []uint8, cloudF
 		return sunny
 	})
 	write("_QA_PIXEL", quality)
-	write("_QA_RADSAT", make([]uint16, len(cover)))
+	write("_QA_RADSAT", make([]uint16, len(quality)))
 	random := rand.New(rand.NewPCG(uint64(cloudFrom), uint64(date[3])))
 	for band, number := range numbers {
-		cells := make([]uint16, len(cover))
-		for i, class := range cover {
-			reflectance := spectra[class][band] * (1 + 0.06*random.NormFloat64())
+		cells := make([]uint16, len(quality))
+		for i := range cells {
+			reflectance := ground(i, band) * (1 + 0.06*random.NormFloat64())
 			if band == 3 {
 				reflectance *= gain
 			}
@@ -191,6 +197,36 @@ func TestGeneratedScenesGiveBackTheTown(t *testing.T) {
 		_, err = tryBuild(t, path)
 		require.ErrorContains(t, err, "is missing")
 	})
+}
+
+// leafy gives each town cell up to 40 % of grass, and then blurs the ground by about half a cell.
+func leafy(cover []uint8) func(cell, band int) float64 {
+	return func(cell, band int) (reflectance float64) {
+		weights := []float64{0.125, 0.75, 0.125}
+		for i := range 9 {
+			x, y := min(max(cell%townSide+i%3-1, 0), townSide-1), min(max(cell/townSide+i/3-1, 0), townSide-1)
+			near, grass := y*townSide+x, 0.0
+			if cover[near] == sample.Town {
+				grass = 0.4 * float64(models.Hash(near, 1)) / math.MaxUint32
+			}
+			reflectance += weights[i%3] * weights[i/3] * ((1-grass)*spectra[cover[near]][band] + grass*spectra[sample.Pasture][band])
+		}
+		return reflectance
+	}
+}
+
+func TestALeafyTownNeedsAThreshold(t *testing.T) {
+	newMirror(t)
+	scenes, cover := t.TempDir(), sample.Generate(townSide, 1).History.Newest().Context()
+	for k, cloudFrom := range []int{20, 60, 100} {
+		writeGround(t, scenes, "LT05", fmt.Sprintf("20000%d15", 5+k), cloudFrom, leafy(cover))
+	}
+	reference := rastertest.Write(t, filepath.Join(t.TempDir(), "truth.tif"), rastertest.TIFF{Width: townSide}, cover)
+	file := fmt.Sprintf("[landsat]\nscenes = %q\nyears = [2000]\nreference = { 2000 = %q }\nreference_built = [%d]\n", scenes, reference, sample.Town)
+	assert.Contains(t, mustBuild(t, regionFile(t, file)).Metrics.Landsat.Epochs[0].Withheld, "do not fall into two groups")
+	f1 := mustBuild(t, regionFile(t, file+"threshold = -0.05")).Metrics.Landsat.Epochs[0].MapScore.F1
+	t.Logf("F1: %.3f", f1)
+	assert.Greater(t, f1, 0.85)
 }
 
 // catalogue answers as the Planetary Computer does, with two items a page and tokens that last 150 requests.
