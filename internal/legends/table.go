@@ -47,10 +47,12 @@ func FromTable(rows [][]string) (Legend, error) {
 // columns holds the position of each kind of column in a table.
 type columns map[string]int
 
+var withoutJoins = strings.NewReplacer("-", "", "_", "")
+
 func columnsOf(header []string) columns {
 	var names []string
 	for _, name := range header {
-		names = append(names, strings.NewReplacer("-", "", "_", "").Replace(slug.Make(name)))
+		names = append(names, withoutJoins.Replace(slug.Make(name)))
 	}
 	found := columns{}
 	for _, kind := range []string{"code", "title", "color", "role", "red", "green", "blue"} {
@@ -99,13 +101,10 @@ func (c columns) read(rows [][]string) (Legend, error) {
 
 func (c columns) entry(row []string) (entry Entry, err error) {
 	entry.Title = c.field(row, "title")
-	switch role := text.Fold(c.field(row, "role")); role {
-	case "ignore":
+	if role := text.Fold(c.field(row, "role")); role == "ignore" {
 		entry.NoData = true
-	default:
-		if entry.Role, err = ParseRole(role); err != nil {
-			return entry, err
-		}
+	} else if entry.Role, err = ParseRole(role); err != nil {
+		return entry, err
 	}
 	paint := c.field(row, "color")
 	if paint == "" {

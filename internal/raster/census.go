@@ -105,16 +105,12 @@ func (c Census) sampledBy(sample Census, share float64) bool {
 
 // scan visits a level's values, in chunks of whole blocks, until visit returns false.
 func (p *Pyramid) scan(level int, visit func(values []float64) bool) error {
-	whole := image.Rectangle{Max: p.levels[level]}
 	chunk := image.Pt(p.block.X, min(p.block.Y, 2*BlockSide))
 	chunk.Y *= max(chunkCells/(chunk.X*chunk.Y), 1)
 	values := make([]float64, chunk.X*chunk.Y)
-	for y := 0; y < whole.Max.Y; y += chunk.Y {
-		for x := 0; x < whole.Max.X; x += chunk.X {
-			cells := image.Rect(x, y, x+chunk.X, y+chunk.Y).Intersect(whole)
-			if err := p.Read(level, cells, values); err != nil || !visit(values[:cells.Dx()*cells.Dy()]) {
-				return err
-			}
+	for _, cells := range cut(image.Rectangle{Max: p.levels[level]}, chunk) {
+		if err := p.Read(level, cells, values); err != nil || !visit(values[:cells.Dx()*cells.Dy()]) {
+			return err
 		}
 	}
 	return nil

@@ -40,19 +40,25 @@ func (s HazardSpec) alter(g *hazard.Group, legend models.Legend) error {
 		return errors.New("the name becomes part of a URL, so use only letters, digits, - and _, and put the rest in title")
 	}
 	g.Title = cmp.Or(s.Title, g.Title)
-	for set, names := range map[*models.ClassSet][]string{&g.From: s.From, &g.To: s.To} {
-		if len(names) > 0 {
-			*set = models.ClassSet{}
-		}
-		for _, name := range names {
-			if legend.Number(name) == 0 {
-				return unknownClass(name, legend)
-			}
-			set.Add(legend.Number(name))
-		}
+	if err := cmp.Or(replaceClasses(&g.From, s.From, legend), replaceClasses(&g.To, s.To, legend)); err != nil {
+		return err
 	}
 	if g.From.Empty() || g.To.Empty() || g.From == g.To && len(g.From.Numbers()) == 1 {
 		return errors.New(`it names no change. Write, for example, { from = ["forest"], to = ["pasture"] }`)
+	}
+	return nil
+}
+
+// replaceClasses leaves the set as it is if there are no names.
+func replaceClasses(set *models.ClassSet, names []string, legend models.Legend) error {
+	if len(names) > 0 {
+		*set = models.ClassSet{}
+	}
+	for _, name := range names {
+		if legend.Number(name) == 0 {
+			return unknownClass(name, legend)
+		}
+		set.Add(legend.Number(name))
 	}
 	return nil
 }

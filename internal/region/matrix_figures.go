@@ -75,7 +75,7 @@ func (m *matrixReader) chancesIn(n notation, entries []entry) (models.Table[floa
 func (m *matrixReader) checkShares(table models.Table[float64]) error {
 	for _, whole := range []float64{1, 100} {
 		addsUp := func(sum float64) bool { return math.Abs(sum-whole) <= 0.02*whole }
-		var rows, columns, wrong []int
+		var rows, columns []int
 		for class := range table {
 			if table.From(class) > 0 {
 				rows = append(rows, class)
@@ -84,7 +84,7 @@ func (m *matrixReader) checkShares(table models.Table[float64]) error {
 				columns = append(columns, class)
 			}
 		}
-		wrong = slices.DeleteFunc(slices.Clone(rows), func(class int) bool { return addsUp(table.From(class)) })
+		wrong := slices.DeleteFunc(slices.Clone(rows), func(class int) bool { return addsUp(table.From(class)) })
 		switch {
 		case len(wrong) == 0:
 		case len(columns) >= len(rows):

@@ -20,17 +20,17 @@ type File struct {
 	Unused []string
 }
 
-// Text returns the file as TOML. A key that is not set is shown by an example in a comment.
-func (f File) Text() string {
+// text returns the file as TOML. A key that is not set is shown by an example in a comment.
+func (f File) text() string {
 	var w writer
 	w.line("# A Landcast region. Paths are relative to this file.")
 	w.set("name", f.Name, "the id in URLs")
 	w.set("title", f.Title, "")
-	w.setOrShow("attribution", f.Attribution, `"Who made the maps"`, "shown with every layer")
+	w.show("attribution", `"Who made the maps"`, "shown with every layer")
 	w.set("forecast", f.Forecast, "any years after the newest map")
 	w.set("horizon", f.Horizon, "the years that hazards look ahead")
 	w.setOrShow("boundary", f.Boundary, `"boundary.geojson"`, "a file, or [west, south, east, north]")
-	w.setOrShow("zones", f.Zones, `{ path = "districts.shp", field = "NAME" }`, "areas to report by")
+	w.show("zones", `{ path = "districts.shp", field = "NAME" }`, "areas to report by")
 	w.set("legend", f.Legend, "gives names, colours and roles to the codes")
 	w.setOrShow("ignore", f.Ignore, "[99]", "codes that mean no data, such as cloud")
 	if f.Grid != (region.GridSpec{}) {

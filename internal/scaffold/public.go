@@ -13,7 +13,7 @@ import (
 // FromPublic writes the region file for an area and a public source of maps, and returns the grid that a build
 // will download. It needs no network.
 func FromPublic(area region.Source, source string, options Options) (grid raster.Grid, err error) {
-	if err := options.CheckOut(); err != nil {
+	if err := options.checkOut(); err != nil {
 		return grid, err
 	}
 	public, err := sources.Find(source, nil)
@@ -32,7 +32,7 @@ func FromPublic(area region.Source, source string, options Options) (grid raster
 		return grid, err
 	}
 	if area.Path != "" {
-		area.Path = options.Relative(area.Path)
+		area.Path = options.relative(area.Path)
 	}
 	file.Boundary, file.Grid = &area, region.GridSpec{CRS: grid.CRS.Code, Cell: grid.Transform[1]}
 	file.Drivers = map[string]region.DriverSpec{"elevation": {Source: region.Source{Public: "copernicus-dem"}, Kind: "dem"}}
@@ -40,7 +40,7 @@ func FromPublic(area region.Source, source string, options Options) (grid raster
 		interval := years[n-1] - years[n-2]
 		file.Forecast = []int{years[n-1] + interval, years[n-1] + 2*interval}
 	}
-	return grid, options.Save(file)
+	return grid, options.save(file)
 }
 
 func (f *File) useMaps(public sources.Source, years []int) error {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -28,9 +27,11 @@ func (w *writer) set(key string, value any, remark string) {
 
 func (w *writer) setOrShow(key string, value any, example, remark string) {
 	if w.set(key, value, remark); literal(value) == "" {
-		w.remarked("# "+key+" = "+example, remark)
+		w.show(key, example, remark)
 	}
 }
+
+func (w *writer) show(key, example, remark string) { w.remarked("# "+key+" = "+example, remark) }
 
 func (w *writer) remarked(text, remark string) {
 	if remark != "" {
@@ -59,7 +60,7 @@ func fields(pairs ...any) (written []string) {
 }
 
 func sourceFields(s region.Source) []string {
-	return fields("path", s.Path, "source", s.Public, "band", s.Band, "nodata", s.NoData, "layer", s.Layer, "field", s.Field, "where", s.Where)
+	return fields("path", s.Path, "source", s.Public, "band", s.Band, "nodata", s.NoData, "field", s.Field)
 }
 
 // literal writes a value in TOML, in its shortest form, or returns "" for an empty one.
@@ -78,11 +79,7 @@ func literal(value any) string {
 	case region.Source:
 		return cmp.Or(literal(v.Box), literal(table(sourceFields(v))))
 	case region.DriverSpec:
-		var years table
-		for _, year := range slices.Sorted(maps.Keys(v.Years)) {
-			years = append(years, fields(year, v.Years[year])...)
-		}
-		return literal(table(append(sourceFields(v.Source), fields("kind", v.Kind, "years", years)...)))
+		return literal(table(append(sourceFields(v.Source), fields("kind", v.Kind)...)))
 	case region.Code:
 		if _, err := strconv.ParseInt(string(v), 10, 64); err == nil && (v == "0" || v[0] != '0') {
 			return string(v)

@@ -5,73 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
-
-	"github.com/google/renameio/v2"
 
 	"github.com/landcast-maps/landcast/internal/legends"
 	"github.com/landcast-maps/landcast/internal/region"
-	"github.com/landcast-maps/landcast/internal/remote"
 )
-
-// Options says where to write a region file, and settles what its maps leave in doubt.
-type Options struct {
-	Out string
-	// Force allows a file at Out to be replaced.
-	Force bool
-	// Years holds a year for each map, in the order given, or is nil.
-	Years []int
-	// Legend is a known legend's name or a file. Field holds the classes of polygons. Either may be empty.
-	Legend, Field string
-	// Ask puts a question to the user. It is nil if there is nobody to ask.
-	Ask func(question string) (string, error)
-}
-
-func (o Options) ask(doubt, question, wayOut string) (string, error) {
-	if o.Ask == nil {
-		return "", fmt.Errorf("%s. %s", doubt, wayOut)
-	}
-	return o.Ask(doubt + ". " + question)
-}
-
-// CheckOut refuses to go on if that would replace a region file unasked.
-func (o Options) CheckOut() error {
-	if _, err := os.Stat(o.Out); !o.Force && !errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("%s is already there. Replace it with --force, or name another with --out", o.Out)
-	}
-	return nil
-}
-
-// Save writes a region file, named after its folder unless it has a name.
-func (o Options) Save(file File) error {
-	folder, err := filepath.Abs(filepath.Dir(o.Out))
-	if err != nil {
-		return err
-	}
-	file.Name, file.Title = cmp.Or(file.Name, region.DefaultName(filepath.Base(folder))), cmp.Or(file.Title, filepath.Base(folder))
-	if err := os.MkdirAll(folder, 0o777); err != nil {
-		return err
-	}
-	return renameio.WriteFile(o.Out, []byte(file.Text()), 0o666)
-}
-
-// Relative returns how the region file names a path that was given on the command line.
-func (o Options) Relative(path string) string {
-	folder, folderErr := filepath.Abs(filepath.Dir(o.Out))
-	whole, pathErr := filepath.Abs(path)
-	if remote.Is(path) || folderErr != nil || pathErr != nil {
-		return path
-	}
-	if relative, err := filepath.Rel(folder, whole); err == nil && !strings.HasPrefix(relative, "../../") {
-		return relative
-	}
-	return whole
-}
 
 // draft is a region file that is being worked out.
 type draft struct {
@@ -83,7 +22,7 @@ type draft struct {
 // FromFiles writes the region file for some maps, among which may be drivers and a legend, and proves it by loading
 // it. If that fails the file is still written, with no classes, and the error speaks of its lines.
 func FromFiles(ctx context.Context, paths []string, options Options) (File, error) {
-	if err := options.CheckOut(); err != nil {
+	if err := options.checkOut(); err != nil {
 		return File{}, err
 	}
 	d := &draft{ctx: ctx, options: options}
@@ -105,7 +44,7 @@ func FromFiles(ctx context.Context, paths []string, options Options) (File, erro
 		return File{}, fmt.Errorf("%s does not build yet:\n%w", options.Out, err)
 	}
 	suggestRoles(d.Classes)
-	return d.File, options.Save(d.File)
+	return d.File, options.save(d.File)
 }
 
 func (d *draft) addMaps(found []*candidate) (err error) {
@@ -140,18 +79,18 @@ func (d *draft) chooseForecast(found []*candidate) {
 
 func (d *draft) relativise() {
 	for year, source := range d.Maps {
-		source.Path = d.options.Relative(source.Path)
+		source.Path = d.options.relative(source.Path)
 		d.Maps[year] = source
 	}
 	for name, driver := range d.Drivers {
-		driver.Path = d.options.Relative(driver.Path)
+		driver.Path = d.options.relative(driver.Path)
 		d.Drivers[name] = driver
 	}
 	for i, path := range d.Unused {
-		d.Unused[i] = d.options.Relative(path)
+		d.Unused[i] = d.options.relative(path)
 	}
 	if legends.IsFile(d.Legend) {
-		d.Legend = d.options.Relative(d.Legend)
+		d.Legend = d.options.relative(d.Legend)
 	}
 }
 
@@ -180,7 +119,7 @@ func (d *draft) addClasses(found []*candidate) error {
 
 func (d *draft) load() error {
 	d.Classes, d.Ignore = nil, nil
-	if err := d.options.Save(d.File); err != nil {
+	if err := d.options.save(d.File); err != nil {
 		return err
 	}
 	spec, err := region.Read(d.options.Out)
