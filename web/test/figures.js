@@ -9,6 +9,15 @@ async function zone(name) {
   return (await api("/assets/zones.geojson")).features.find(({ properties }) => properties.name === name);
 }
 
+async function drop(page, geojson) {
+  const dataTransfer = await page.evaluateHandle((text) => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([text], "ward.geojson"));
+    return transfer;
+  }, JSON.stringify(geojson));
+  await page.locator("#map").dispatchEvent("drop", { dataTransfer });
+}
+
 /** Checks the Area tab against the API's measure of a shape. */
 async function assertMeasures(page, shape, tolerance) {
   const [table, risk, cover] = [await rows(page), await api(`/stats?layer=${HAZARD}`, shape), await api("/stats?layer=cover-2025", shape)];
@@ -68,12 +77,7 @@ test("an area can be drawn", async (t) => {
 test("a GeoJSON file can be dropped, and a bad one is explained", async (t) => {
   const page = await open(t, "", { expected: /status of 400/ });
   const shape = await zone(HOSTILE);
-  const dataTransfer = await page.evaluateHandle((text) => {
-    const transfer = new DataTransfer();
-    transfer.items.add(new File([text], "ward.geojson"));
-    return transfer;
-  }, JSON.stringify({ type: "FeatureCollection", features: [shape] }));
-  await page.locator("#map").dispatchEvent("drop", { dataTransfer });
+  await drop(page, { type: "FeatureCollection", features: [shape] });
   await page.getByRole("heading", { name: "Your area" }).waitFor();
   await assertMeasures(page, shape, 0.5);
 
@@ -84,6 +88,23 @@ test("a GeoJSON file can be dropped, and a bad one is explained", async (t) => {
   await page.getByText(/ward\.geojson: .*projected/).waitFor();
   await choose([[10, 50], [11, 50], [11, 51]]);
   await page.getByText("Your area holds no mapped land").waitFor();
+});
+
+test("shapes that are split at longitude 180 are drawn and found in one piece", async (t) => {
+  const box = (west, east) => [[[west, -19], [east, -19], [east, -15], [west, -15], [west, -19]]];
+  const split = { type: "MultiPolygon", coordinates: [box(178, 180), box(-180, -176)] };
+  const page = await open(t, "place=181,-17&tab=place", {
+    prepare: (fresh) => Promise.all([
+      fresh.route("**/assets/extent.json", (route) => route.fulfill({ json: [179.5, -17.5, -179.5, -16.5] })),
+      fresh.route("**/assets/zones.geojson", (route) => route.fulfill({ json: { features: [{ id: 0, properties: { name: "Lau" }, geometry: split }] } })),
+    ]),
+  });
+  assert.equal(await page.locator(".subject").textContent(), "17.0000° S, 179.0000° WLau");
+  await drop(page, split);
+  await page.waitForURL(/view=.*area=/);
+  const [zoom, , lon] = new URLSearchParams(new URL(page.url()).hash).get("view").split("/").map(Number);
+  assert.ok(zoom > 6, `zoom ${zoom}`);
+  assertNear(lon, 181, 0.02);
 });
 
 test("a click tells a place's history, forecast, risk and reason", async (t) => {

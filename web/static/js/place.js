@@ -16,7 +16,7 @@ export async function placeTab() {
   const place = numbers("place");
   if (place.length !== 2) return [empty("Click a place on the map", "You will see its history, its forecast, its risks and the reasons for them.")];
   const readings = await point(place);
-  const [lon, lat] = place;
+  const { lng: lon, lat } = L.latLng(place[1], place[0]).wrap();
   const zone = region.zones.find((candidate) => contains(polygonsIn(candidate), place))?.properties.name;
   const title = h("h2", { class: "subject" },
     `${Math.abs(lat).toFixed(4)}° ${lat < 0 ? "S" : "N"}, ${Math.abs(lon).toFixed(4)}° ${lon < 0 ? "W" : "E"}`,

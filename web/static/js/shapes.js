@@ -2,9 +2,10 @@
 
 /** @import { Zone } from "./types.js" */
 import { h } from "./dom.js";
-import { polygonsIn } from "./geometry.js";
+import { polygonsIn, turnedTo } from "./geometry.js";
+import { current } from "./layers.js";
 import { fit, map } from "./map.js";
-import { region } from "./region.js";
+import { region, toBounds } from "./region.js";
 import { chosenPolygons } from "./selection.js";
 import { numbers, state, watch } from "./state.js";
 
@@ -13,7 +14,7 @@ const LETTER_PIXELS = 7;
 const LINE_PIXELS = 18;
 
 /** @param {import("./geometry.js").Polygons} polygons */
-const toLatLngs = (polygons) => L.GeoJSON.coordsToLatLngs(polygons, 2);
+const toLatLngs = (polygons) => L.GeoJSON.coordsToLatLngs(turnedTo(toBounds(current().bbox).getCenter().lng, polygons), 2);
 
 const highlighted = L.polygon([], { color: INK, weight: 2, fillOpacity: 0.08, interactive: false });
 
@@ -22,7 +23,7 @@ export const highlight = (zone) => highlighted.setLatLngs(toLatLngs(polygonsIn(z
 
 export function startShapes() {
   map.createPane("outlines");
-  L.geoJSON(region.zones, { pane: "outlines", interactive: false, style: { color: INK, weight: 1, fill: false } }).addTo(map);
+  for (const zone of region.zones) L.polygon(toLatLngs(polygonsIn(zone)), { pane: "outlines", interactive: false, color: INK, weight: 1, fill: false }).addTo(map);
   nameZones();
 
   const outline = [{ color: "#fff", weight: 6 }, { color: INK, weight: 2.5 }].map((style) => L.polygon([], { ...style, fill: false, interactive: false }).addTo(map));
