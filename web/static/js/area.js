@@ -7,7 +7,7 @@ import { chart } from "./chart.js";
 import { button, empty, h, menu, option, swatch, table } from "./dom.js";
 import { beginDrawing, openFile } from "./draw.js";
 import { budgetOf, chosenLevels, chosenOverTime, focusClass } from "./figures.js";
-import { brief, hectares, percent, signed, sum } from "./format.js";
+import { brief, byName, hectares, percent, signed, sum } from "./format.js";
 import { icon } from "./icons.js";
 import { current, fullTitle, hazards, isLandMap, landOverTime } from "./layers.js";
 import { seriesTitle } from "./picker.js";
@@ -38,7 +38,7 @@ export async function areaTab() {
 
 function tools() {
   const file = h("input", { type: "file", accept: ".geojson,.json", hidden: true, onchange: () => openFile(file.files?.[0]).then(() => (file.value = "")) });
-  const zones = region.zones.map(({ properties }) => properties.name).sort(new Intl.Collator(undefined, { numeric: true }).compare);
+  const zones = region.zones.map(({ properties }) => properties.name).sort(byName);
   return h("div", { class: "area-tools" },
     button([icon("draw"), "Draw an area"], beginDrawing, { id: "draw" }),
     button([icon("upload"), "Open GeoJSON"], () => file.click(), { id: "open" }),

@@ -1,4 +1,4 @@
-// Numbers as a reader wants them.
+// Numbers and names as a reader wants them.
 
 /** @param {Intl.NumberFormatOptions} options */
 const format = (options) => new Intl.NumberFormat("en", options).format;
@@ -22,6 +22,8 @@ export const percent = (value) => (value > 0 && value < 0.05 ? "<0.1%" : `${hect
 
 /** @param {number[]} values */
 export const sum = (values) => values.reduce((total, value) => total + value, 0);
+
+export const byName = new Intl.Collator(undefined, { numeric: true }).compare;
 
 /** @param {string} key Such as new-road. */
 export const titleOf = (key) => key.charAt(0).toUpperCase() + key.slice(1).replace(/[-_]/g, " ");

@@ -97,15 +97,16 @@ export function landOverTime() {
 export const current = () =>
   find(state.layer) ?? hazards()[0] ?? inSeries("sprawl").at(-1) ?? inSeries("forecast").at(-1) ?? today() ?? layers[0];
 
+/** @param {Layer} layer */
+export const hasCurrentLegend = (layer) => layer.series === current().series || (isLandMap(layer) && isLandMap(current()));
+
 /**
  * Puts a layer on the map. Hidden classes stay hidden if it has the same legend.
  * @param {Layer} layer
  */
 export function choose(layer) {
-  const before = current();
-  const alike = layer.series === before.series || (isLandMap(layer) && isLandMap(before));
-  const future = [layer, before].find(({ series }) => FORECASTS.includes(series));
-  update({ layer: layer.id, hide: alike ? state.hide : "", future: future?.id ?? state.future });
+  const future = [layer, current()].find(({ series }) => FORECASTS.includes(series));
+  update({ layer: layer.id, hide: hasCurrentLegend(layer) ? state.hide : "", future: future?.id ?? state.future });
 }
 
 /** @param {Layer} layer */

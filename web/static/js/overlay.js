@@ -3,7 +3,7 @@
 /** @import { Layer } from "./layers.js" */
 import { layerURL, legendOf, tileJSON } from "./api.js";
 import { byId, toast } from "./dom.js";
-import { current, isLandMap } from "./layers.js";
+import { hasCurrentLegend } from "./layers.js";
 import { map } from "./map.js";
 import { toBounds } from "./region.js";
 import { cuts, defaults, numbers } from "./state.js";
@@ -16,8 +16,7 @@ export async function styleOf(layer) {
   const options = new URLSearchParams();
   if (layer.kind === "percentile" && String(cuts()) !== defaults.cuts) options.set("cuts", String(cuts()));
   const { type, entries } = await legendOf(layer);
-  const alike = layer.series === current().series || (isLandMap(layer) && isLandMap(current()));
-  const hidden = alike && type !== "ramp" ? numbers("hide") : [];
+  const hidden = hasCurrentLegend(layer) && type !== "ramp" ? numbers("hide") : [];
   const shown = entries.filter((_, i) => !hidden.includes(i));
   if (shown.length < entries.length) options.set("classes", shown.map((entry) => entry.name).join());
   return shown.length > 0 ? options : undefined;

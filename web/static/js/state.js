@@ -1,6 +1,6 @@
 // The whole view, which lives in the address after the #.
 
-const defaults = {
+export const defaults = {
   region: "",
   layer: "",
   // The forecast that the time slider ends on, which is remembered while it shows the past.
@@ -30,7 +30,6 @@ const defaults = {
 /** An area of more characters stays out of the address, which browsers and mail would cut short. */
 export const MAX_AREA_IN_URL = 30_000;
 
-export { defaults };
 export const state = parse();
 const keys = /** @type {Key[]} */ (Object.keys(defaults));
 

@@ -5,6 +5,7 @@
 import { downloadCSV } from "./csv.js";
 import { button, empty, fill, h, menu, option } from "./dom.js";
 import { focusClass } from "./figures.js";
+import { byName } from "./format.js";
 import { icon } from "./icons.js";
 import { ranking } from "./ranking.js";
 import { region } from "./region.js";
@@ -15,7 +16,6 @@ import { state, update } from "./state.js";
 /** @typedef {{zone: Zone, name: string, values: number[]}} Row */
 
 const PAGE = 50;
-const byName = new Intl.Collator(undefined, { numeric: true }).compare;
 
 export async function zonesTab() {
   if (region.zones.length === 0) {
