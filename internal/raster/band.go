@@ -46,7 +46,11 @@ func Bands(path string) ([]Band, error) {
 		return nil, err
 	}
 	defer release(dataset)
-	return describeBands(path, dataset, gridOf)
+	bands, err := describeBands(path, dataset, gridOf)
+	for _, band := range bands {
+		maps.Copy(band.Metadata, dataset.Metadatas())
+	}
+	return bands, err
 }
 
 // gridReader says where a dataset lies.
@@ -69,7 +73,6 @@ func describeBands(path string, dataset *godal.Dataset, readGrid gridReader) ([]
 		band := describeBand(source)
 		band.Path, band.Number, band.Grid = path, i+1, grid
 		band.masked = flags&perDataset != 0 && (flags&alpha == 0 || len(sources) == 2)
-		maps.Copy(band.Metadata, dataset.Metadatas())
 		bands = append(bands, band)
 	}
 	if bands == nil {
