@@ -138,14 +138,16 @@ type reader struct {
 
 // sum puts the formula's value at each spot into sums.
 func (r *reader) sum(sums []float32, f Formula, view *features.View, t town, spots []models.Spot) error {
-	clear(sums[:len(spots)])
+	if clear(sums[:len(spots)]); len(spots) == 0 {
+		return nil
+	}
 	for i, factor := range f.Factors {
 		if i == len(r.columns) {
 			r.columns = append(r.columns, make([]float32, models.Side*models.Side))
 		}
 		feature, column, distinct := factor.feature(t), r.columns[i][:len(spots)], len(spots)
 		if view.Constant(feature) {
-			distinct = min(distinct, 1)
+			distinct = 1
 		}
 		if err := view.Read(feature, spots[:distinct], column); err != nil {
 			return err

@@ -45,9 +45,9 @@ func (f *forecast) rank(g growth, from, to int) (err error) {
 // rater holds the buffers in which one window is rated.
 type rater struct {
 	reader
-	spots, busy, open []models.Spot
-	site, town        [models.Side * models.Side]float32
-	ratings           [models.Side * models.Side]float64
+	spots, busy, near, far, open []models.Spot
+	site, town                   [models.Side * models.Side]float32
+	ratings                      [models.Side * models.Side]float64
 	// runs is indexed by spot.
 	runs [models.Side * models.Side]moments
 }
@@ -110,20 +110,25 @@ func (m moments) marginal() gp.Marginal {
 
 // readTown works out the town's formula in every run.
 func (r *rater) readTown(s setting, spots []models.Spot) error {
-	for _, spot := range spots {
-		r.runs[spot] = moments{}
-	}
-	if !s.townView.Sees(s.growth.builtInAny) {
-		// With no town in sight the formula is the same everywhere.
-		err := r.sum(r.town[:], s.Town, s.townView, s.growth.runs[0], spots[:1])
-		for _, spot := range spots {
-			r.runs[spot].add(r.town[0])
+	// With no town within reach the formula is the same everywhere, and in every run.
+	s.townView.Shares(s.growth.builtInAny, features.MaxSide, spots, r.town[:])
+	r.near, r.far = r.near[:0], r.far[:0]
+	for i, spot := range spots {
+		if r.runs[spot] = (moments{}); r.town[i] > 0 {
+			r.near = append(r.near, spot)
+		} else {
+			r.far = append(r.far, spot)
 		}
+	}
+	if err := r.sum(r.town[:], s.Town, s.townView, s.growth.runs[0], r.far[:min(len(r.far), 1)]); err != nil {
 		return err
+	}
+	for _, spot := range r.far {
+		r.runs[spot].add(r.town[0])
 	}
 	for _, run := range s.growth.runs {
 		built := run.built.Is.Flags()
-		r.open = slices.DeleteFunc(append(r.open[:0], spots...), func(spot models.Spot) bool {
+		r.open = slices.DeleteFunc(append(r.open[:0], r.near...), func(spot models.Spot) bool {
 			return built[s.growth.scene.Now[s.window.Cell(spot)]] != 0
 		})
 		if err := r.sum(r.town[:], s.Town, s.townView, run, r.open); err != nil {
