@@ -4,7 +4,6 @@ package gp
 
 import (
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 )
 
 // Data is what a model learns from. Rows share places, so the process costs the same however many rows there are.
@@ -70,39 +69,4 @@ func (t tangent) towards(goal tangent, part float64) tangent {
 		return out
 	}
 	return tangent{blend(t.precision, goal.precision), blend(t.pull, goal.pull)}
-}
-
-// normalEquations returns [XᵀWX + ridge | Xᵀpull], summed over as many rows at a time as stay in the cache.
-func (d *Data) normalEquations(t tangent) *mat.Dense {
-	const chunk = 512
-	p := len(d.Columns)
-	system := mat.NewDense(p, p+1, nil)
-	var scratch [chunk]float64
-	for first := 0; first < len(d.Rows); first += chunk {
-		end := min(first+chunk, len(d.Rows))
-		for i, column := range d.Columns {
-			sums, weighted := system.RawRowView(i), floats.MulTo(scratch[:end-first], column[first:end], t.precision[first:end])
-			for j := range i + 1 {
-				sums[j] += floats.Dot(weighted, d.Columns[j][first:end])
-			}
-			sums[p] += floats.Dot(column[first:end], t.pull[first:end])
-		}
-	}
-	for i := range p {
-		for j := range i {
-			system.Set(j, i, system.At(i, j))
-		}
-		system.RawRowView(i)[i] += d.Ridge[i]
-	}
-	return system
-}
-
-// solve returns the x of a system [A | b].
-func solve(system *mat.Dense) ([]float64, error) {
-	p, _ := system.Dims()
-	var x mat.VecDense
-	if x.SolveVec(system.Slice(0, p, 0, p), system.ColView(p)) != nil {
-		return nil, errUnstable
-	}
-	return x.RawVector().Data, nil
 }
