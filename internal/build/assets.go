@@ -39,7 +39,7 @@ func writeNumbers[T uint8 | uint16](j *job, id string, asset catalog.Asset, cell
 
 func writeLayer[T uint8 | uint16](j *job, id string, asset catalog.Asset, cells []T, encoding raster.Encoding) {
 	asset.Href, asset.Type, asset.Roles = j.draft.Href(id+".tif"), catalog.COG, []string{"data"}
-	j.list(id, asset)
+	j.item.Assets[id] = asset
 	finish, err := raster.StartCOG(j.draft.Path(id+".tif"), j.region.Raster, cells, encoding)
 	if err != nil {
 		finish = func() error { return err }
@@ -49,7 +49,7 @@ func writeLayer[T uint8 | uint16](j *job, id string, asset catalog.Asset, cells 
 
 // writeFile publishes an asset that is not a layer.
 func (j *job) writeFile(id, name, mediaType, title string, content []byte) error {
-	j.list(id, catalog.Asset{Href: j.draft.Href(name), Type: mediaType, Title: title, Roles: []string{"metadata"}})
+	j.item.Assets[id] = catalog.Asset{Href: j.draft.Href(name), Type: mediaType, Title: title, Roles: []string{"metadata"}}
 	return os.WriteFile(j.draft.Path(name), content, 0o644)
 }
 
@@ -59,10 +59,4 @@ func (j *job) writeJSON(id, title string, value any) error {
 		return err
 	}
 	return j.writeFile(id, id+".json", "application/json", title, text)
-}
-
-func (j *job) list(id string, asset catalog.Asset) {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	j.item.Assets[id] = asset
 }

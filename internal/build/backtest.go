@@ -45,41 +45,39 @@ func (j *job) openTrial() error {
 	for name, rule := range map[string]models.Forecaster{
 		metrics.NoChange: baseline.NoChange{History: t.history}, metrics.Random: baseline.Random(t.history, t.trend), metrics.BlockMarkov: t.blockMarkov,
 	} {
-		scores, _, err := t.score(rule)
+		result, err := t.run(rule)
 		if err != nil {
 			return err
 		}
-		j.metrics.Backtest.Baselines[name] = scores
+		j.metrics.Backtest.Baselines[name] = result.scores
 	}
 	return nil
 }
 
-// score forecasts the map that was held out, with a model that was fitted to the trial's history.
-func (t *trial) score(model models.Forecaster) (scores score.Map, outcomes []score.Outcome, err error) {
+// trialResult is how one model did.
+type trialResult struct {
+	scores   score.Map
+	outcomes []score.Outcome
+	ensemble *models.Ensemble
+}
+
+// run forecasts the map that was held out, with a model that was fitted to the trial's history.
+func (t *trial) run(model models.Forecaster) (result trialResult, err error) {
 	err = model.Forecast([]int{t.truth.Year}, models.Scenario{}, func(forecast models.Forecast) error {
 		truth := t.truth.Cells()
-		outcomes = score.Outcomes(t.history.Newest().Cells(), truth, forecast.Cells)
-		scores = score.Compare(outcomes, truth, forecast.Cells, len(t.history.Legend))
+		outcomes := score.Outcomes(t.history.Newest().Cells(), truth, forecast.Cells)
+		result = trialResult{score.Compare(outcomes, truth, forecast.Cells, len(t.history.Legend)), outcomes, forecast.Ensemble}
 		return nil
 	})
-	return scores, outcomes, err
+	return result, err
 }
 
-// backtest scores a model that was fitted to the trial's history, and publishes where it was right and wrong.
-func (j *job) backtest(name string, model models.Forecaster) error {
-	scores, outcomes, err := j.trial.score(model)
-	if err != nil {
-		return err
-	}
-	j.writeBacktest(name, scores, outcomes)
-	return nil
-}
-
-func (j *job) writeBacktest(name string, scores score.Map, outcomes []score.Outcome) {
-	j.metrics.Backtest.Models[name] = scores
-	for i, outcome := range outcomes {
+// writeBacktest publishes where a model was right and wrong, and returns its scores.
+func (j *job) writeBacktest(name string, result trialResult) *score.Map {
+	j.metrics.Backtest.Models[name] = result.scores
+	for i, outcome := range result.outcomes {
 		if outcome == score.Stayed {
-			outcomes[i] = 0
+			result.outcomes[i] = 0
 		}
 	}
 	from, to := j.metrics.Backtest.From, j.metrics.Backtest.To
@@ -87,5 +85,6 @@ func (j *job) writeBacktest(name string, scores score.Map, outcomes []score.Outc
 		Title:       metrics.Titles[name] + ": hits and misses",
 		Description: fmt.Sprintf("A forecast of %d, made from the maps up to %d, beside what happened.", to, from),
 		Topic:       catalog.Trust, Since: from, Year: to, Model: name, Verdict: j.metrics.Verdict(name),
-	}, outcomeLegend, outcomes)
+	}, outcomeLegend, result.outcomes)
+	return new(result.scores)
 }

@@ -9,7 +9,6 @@ import (
 	"runtime"
 	"runtime/debug"
 	"slices"
-	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -53,6 +52,7 @@ type job struct {
 	Options
 	ctx     context.Context
 	spec    *region.Spec
+	id      identity
 	region  *region.Region
 	history models.History
 	// start is held for the whole build, so that it is unpacked once.
@@ -63,10 +63,9 @@ type job struct {
 	trial   *trial
 	draft   *catalog.Draft
 	metrics *metrics.Metrics
-	// writers saves layers while the models go on. mu guards item.
-	writers errgroup.Group
-	mu      sync.Mutex
 	item    *catalog.Item
+	// writers compresses layers while the models go on.
+	writers errgroup.Group
 }
 
 type stage struct {
@@ -121,11 +120,10 @@ func Run(ctx context.Context, path string, options Options) (result *Result, err
 	if err := j.fetch(); err != nil {
 		return nil, err
 	}
-	id, err := j.identify(j.spec)
-	if err != nil {
+	if j.id.build, err = j.hash(j.spec, j.Models...); err != nil {
 		return nil, err
 	}
-	if j.draft, err = catalog.Begin(filepath.Join(options.Out, j.spec.Name), id); err != nil {
+	if j.draft, err = catalog.Begin(filepath.Join(options.Out, j.spec.Name), j.id.build); err != nil {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, j.close()) }()
@@ -133,11 +131,9 @@ func Run(ctx context.Context, path string, options Options) (result *Result, err
 		return j.unchanged()
 	}
 	j.writers.SetLimit(min(runtime.GOMAXPROCS(0), 4))
-	fit, err := j.identify(j.spec.WithoutScenarios())
-	if err != nil {
+	if err := j.identifyParts(); err != nil {
 		return nil, err
 	}
-	j.item = &catalog.Item{Properties: catalog.Properties{Build: id, Fit: fit}}
 	stages := j.stages()
 	for done, stage := range stages {
 		if err := ctx.Err(); err != nil {
@@ -185,7 +181,7 @@ func (j *job) load() (err error) {
 	j.history = j.region.History
 	j.metrics.Classes, j.metrics.Zones, j.metrics.Notes = j.history.Legend, j.history.Zones.Names, j.region.Notes
 	j.item, err = catalog.NewItem(j.spec.Name, j.region.Raster, catalog.Properties{
-		Title: j.spec.Title, Attribution: j.spec.Attribution, Build: j.item.Properties.Build, Fit: j.item.Properties.Fit,
+		Title: j.spec.Title, Attribution: j.spec.Attribution, Build: j.id.build,
 		Datetime: time.Date(j.spec.NewestYear(), 1, 1, 0, 0, 0, 0, time.UTC), Created: time.Now().UTC().Truncate(time.Second),
 	})
 	return err

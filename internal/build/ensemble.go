@@ -39,7 +39,7 @@ func wholeAndZones(areas metrics.Areas) [][]float64 {
 }
 
 // scoreRanges counts the ranges of a blind forecast that held the true area.
-func (j *job) scoreRanges(f models.Forecast) (classes, zones *metrics.Coverage) {
+func (j *job) scoreRanges(ensemble *models.Ensemble) (classes, zones *metrics.Coverage) {
 	h := j.trial.history
 	// A cell that either map lacks is taken to have stayed.
 	truth, was, is := slices.Clone(h.Start().Cells), h.Newest().Cells(), j.trial.truth.Cells()
@@ -48,7 +48,7 @@ func (j *job) scoreRanges(f models.Forecast) (classes, zones *metrics.Coverage) 
 			truth[cell] = is[cell]
 		}
 	})
-	ranges, before, after := j.rangesOf(f.Ensemble, h), j.areasOf(h.Start().Cells), j.areasOf(truth)
+	ranges, before, after := j.rangesOf(ensemble, h), j.areasOf(h.Start().Cells), j.areasOf(truth)
 	return coverage(ranges.Hectares, before.Hectares, after.Hectares),
 		coverage(slices.Concat(ranges.ByZone...), slices.Concat(before.ByZone...), slices.Concat(after.ByZone...))
 }
@@ -70,13 +70,6 @@ func coverage(ranges []metrics.Range, before, after []float64) *metrics.Coverage
 		return nil
 	}
 	return &c
-}
-
-// comparePatches sets the patches of a run beside those of the last interval.
-func (j *job) comparePatches(f models.Forecast) {
-	h := j.history
-	j.metrics.Ensemble.ObservedPatches = describePatches(h.Grid, h.Previous().Cells(), h.Newest().Cells())
-	j.metrics.Ensemble.SimulatedPatches = describePatches(h.Grid, h.Start().Cells, f.Ensemble.Typical)
 }
 
 func describePatches(grid models.Grid, before, after []uint8) metrics.Patches {

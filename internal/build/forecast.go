@@ -1,6 +1,7 @@
 package build
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"strings"
@@ -11,79 +12,57 @@ import (
 	"github.com/landcast-maps/landcast/styles"
 )
 
-// scenarios lists the trend, and then every departure from it.
-func (j *job) scenarios() []models.Scenario {
-	return append([]models.Scenario{{}}, j.region.Scenarios...)
-}
-
-// under returns a layer's id under a scenario.
-func under(id string, scenario models.Scenario) string {
-	return strings.TrimSuffix(id+"."+scenario.Name, ".")
-}
-
-// titleUnder returns a layer's title under a scenario.
-func titleUnder(title string, scenario models.Scenario) string {
-	if scenario.Name == "" {
-		return title
-	}
-	return title + ", " + scenario.Title
-}
-
 // forecast publishes a model's maps of every forecast year, under every scenario.
 func (j *job) forecast(name string, model models.Forecaster) error {
-	compare := j.comparer(name)
-	for _, scenario := range j.scenarios() {
-		err := model.Forecast(j.spec.Forecast, scenario, func(f models.Forecast) error {
-			j.writeForecast(name, scenario, f)
-			compare(scenario, f.Year, f.Cells)
-			return j.ctx.Err()
+	return j.project(name, func(p *projection) error {
+		return model.Forecast(j.spec.Forecast, p.scenario, func(f models.Forecast) error {
+			j.measureForecast(p, f)
+			j.writeForecast(p, f)
+			return cmp.Or(j.compare(p, f.Year, f.Cells), j.ctx.Err())
 		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	})
 }
 
-func (j *job) writeForecast(name string, scenario models.Scenario, f models.Forecast) {
+func (j *job) measureForecast(p *projection, f models.Forecast) {
 	areas := j.areasOf(f.Cells)
-	areas.Year, areas.Model, areas.Scenario = f.Year, name, scenario.Name
-	areas.Ranges = j.rangesOf(f.Ensemble, j.history)
-	transitions := j.transitionsOf(j.history.Origin(), f.Year, j.start.Cells, f.Cells)
-	transitions.Model, transitions.Scenario = name, scenario.Name
-	j.metrics.Areas, j.metrics.Transitions = append(j.metrics.Areas, areas), append(j.metrics.Transitions, transitions)
-
-	id := fmt.Sprintf("%s-%d", name, f.Year)
-	j.noteShortfall(under(id, scenario), f.Shortfall)
-	asset := j.forecastAsset(name, scenario, f.Year)
-	j.writeClasses(under(id, scenario), asset, j.history.Legend, f.Cells)
-	if f.Uncertainty != nil {
-		asset.Title, asset.Kind, asset.Topic = asset.Title+": uncertainty", styles.Uncertainty, catalog.Trust
-		writeNumbers(j, under(id+"-uncertainty", scenario), asset, f.Uncertainty, 1.0/models.MaxUncertainty, 0)
+	areas.Year, areas.Model, areas.Scenario, areas.Ranges = f.Year, p.model, p.scenario.Name, j.rangesOf(f.Ensemble, j.history)
+	transitions := j.transitionsOf(j.start.Year, f.Year, j.start.Cells, f.Cells)
+	transitions.Model, transitions.Scenario = p.model, p.scenario.Name
+	p.Areas, p.Transitions = append(p.Areas, areas), append(p.Transitions, transitions)
+	if f.Ensemble != nil && p.trend == nil && p.Patches == nil {
+		p.Patches = new(describePatches(j.history.Grid, j.start.Cells, f.Ensemble.Typical))
 	}
 }
 
-func (j *job) noteShortfall(id string, shortfall models.Table[int]) {
-	var lacks []string
-	for from, row := range shortfall {
+func (j *job) writeForecast(p *projection, f models.Forecast) {
+	id, asset := fmt.Sprintf("%s-%d", p.model, f.Year), j.forecastAsset(p, f.Year)
+	if lacks := listTransitions(f.Shortfall, j.history.Legend); lacks != "" {
+		p.noteShortfall(id, "some cells of the demand found no land that may change: %s.", lacks)
+	}
+	j.writeClasses(under(id, p.scenario), asset, j.history.Legend, f.Cells)
+	asset.Title, asset.Kind, asset.Topic = asset.Title+": uncertainty", styles.Uncertainty, catalog.Trust
+	writeNumbers(j, under(id+"-uncertainty", p.scenario), asset, f.Uncertainty, 1.0/models.MaxUncertainty, 0)
+}
+
+func listTransitions(table models.Table[int], legend models.Legend) string {
+	var list []string
+	for from, row := range table {
 		for to, cells := range row {
-			if legend := j.history.Legend; cells > 0 {
-				lacks = append(lacks, fmt.Sprintf("%d from %s to %s", cells, legend.Class(from).Name, legend.Class(to).Name))
+			if cells > 0 {
+				list = append(list, fmt.Sprintf("%d from %s to %s", cells, legend.Class(from).Name, legend.Class(to).Name))
 			}
 		}
 	}
-	if lacks != nil {
-		j.note("%s: some cells of the demand found no land that may change: %s.", id, strings.Join(lacks, ", "))
-	}
+	return strings.Join(list, ", ")
 }
 
-func (j *job) forecastAsset(name string, scenario models.Scenario, year int) catalog.Asset {
+func (j *job) forecastAsset(p *projection, year int) catalog.Asset {
 	asset := catalog.Asset{
-		Title: titleUnder(fmt.Sprintf("%s forecast %d", metrics.Titles[name], year), scenario), Topic: catalog.Forecast,
-		Year: year, Since: j.history.Origin(), Model: name, Scenario: scenario.Name, Verdict: j.metrics.Verdict(name),
+		Title: titleUnder(fmt.Sprintf("%s forecast %d", metrics.Titles[p.model], year), p.scenario), Topic: catalog.Forecast,
+		Year: year, Since: j.history.Origin(), Model: p.model, Scenario: p.scenario.Name, Verdict: j.metrics.Verdict(p.model),
 	}
-	if name == metrics.Markov {
-		asset.Description = ignoredDrivers(scenario)
+	if p.model == metrics.Markov {
+		asset.Description = ignoredDrivers(p.scenario)
 	}
 	return asset
 }
@@ -109,7 +88,8 @@ func (j *job) chooseForecast() error {
 	for id, asset := range maps.Clone(j.item.Assets) {
 		if rest, ok := strings.CutPrefix(id, chosen+"-"); ok && asset.Kind != "" {
 			asset.Title = strings.Replace(asset.Title, metrics.Titles[chosen]+" forecast", "Forecast", 1)
-			j.list("forecast-"+rest, asset)
+			asset.MadeWith = "" // a later build chooses again
+			j.item.Assets["forecast-"+rest] = asset
 		}
 	}
 	return nil

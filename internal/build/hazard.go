@@ -18,7 +18,7 @@ import (
 // hazard fits the boosted trees, or applies those that it is given, ranks the land, and forecasts.
 func (j *job) hazard() error {
 	var outlook *hazard.Outlook
-	file, err := once(j, "hazard-model", "The fitted hazard model", func() (file *hazardFile, err error) {
+	file, err := once(j, "hazard-model", "The fitted hazard model", j.id.fit, func() (file *hazardFile, err error) {
 		if j.HazardModel == "" {
 			file, outlook, err = j.fitHazards()
 		} else {

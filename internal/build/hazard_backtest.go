@@ -62,14 +62,14 @@ func (j *job) blindOutlook(past models.History) (*hazard.Outlook, error) {
 // chooseDemand backtests the forecast with regional and with local demand, and keeps the better for the years ahead.
 // The published backtest is always the regional one: picking it by the held-out map would flatter it.
 func (j *job) chooseDemand(file *hazardFile, blind *hazard.Outlook) error {
-	regional, outcomes, err := j.trial.score(hazard.Forecaster{Outlook: blind, Trend: j.trial.trend})
+	regional, err := j.trial.run(hazard.Forecaster{Outlook: blind, Trend: j.trial.trend})
 	if err != nil {
 		return err
 	}
-	j.writeBacktest(metrics.Boosted, regional, outcomes)
-	local, _, err := j.trial.score(hazard.Forecaster{Outlook: blind, Trend: j.trial.trend, Local: true})
-	file.Backtest, file.Results.DemandTrials = &regional, map[string]float64{regionalDemand: regional.FigureOfMerit, localDemand: local.FigureOfMerit}
-	if local.FigureOfMerit > regional.FigureOfMerit {
+	file.Backtest = j.writeBacktest(metrics.Boosted, regional)
+	local, err := j.trial.run(hazard.Forecaster{Outlook: blind, Trend: j.trial.trend, Local: true})
+	file.Results.DemandTrials = map[string]float64{regionalDemand: file.Backtest.FigureOfMerit, localDemand: local.scores.FigureOfMerit}
+	if local.scores.FigureOfMerit > file.Backtest.FigureOfMerit {
 		file.Results.Demand = localDemand
 	}
 	return err

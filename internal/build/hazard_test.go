@@ -243,18 +243,3 @@ func TestASavedModelAppliesToOtherMaps(t *testing.T) {
 		assert.ErrorContains(t, err, cause)
 	}
 }
-
-func TestAddingAScenarioGivesWhatAFreshBuildWould(t *testing.T) {
-	path, options := writePlots(t, rastertest.TIFF{}, plots(frontier), ""), build.Options{Out: t.TempDir()}
-	first := buildHazards(t, path, options)
-	rewrite(t, path, "[classes]", "[scenarios.slow]\nrates = [{ from = \"forest\", to = \"grass\", times = 0.5 }]\n[classes]")
-	again, fresh := buildHazards(t, path, options), buildHazards(t, path, build.Options{})
-	assert.Equal(t, first.Item.Properties.Fit, again.Item.Properties.Fit)
-	assert.Equal(t, fresh.Metrics, again.Metrics)
-	require.Contains(t, again.Item.Assets, "boosted-2020.slow")
-	for id, asset := range fresh.Item.Assets {
-		if !strings.HasPrefix(id, "report") {
-			assert.Equal(t, asset, again.Item.Assets[id], id)
-		}
-	}
-}

@@ -24,7 +24,7 @@ func (j *job) publishImagery() error {
 	for id, asset := range j.item.Assets {
 		if asset.Topic == catalog.Cover || asset.Topic == catalog.Change {
 			asset.Verdict = imagery.Verdict
-			j.list(id, asset)
+			j.item.Assets[id] = asset
 		}
 	}
 	for _, plane := range imagery.Planes {

@@ -17,7 +17,7 @@ type markovFile struct {
 }
 
 func (j *job) markov() error {
-	file, err := once(j, "markov-model", "The fitted CA-Markov model", j.fitMarkov)
+	file, err := once(j, "markov-model", "The fitted CA-Markov model", j.id.fit, j.fitMarkov)
 	if err != nil {
 		return err
 	}
@@ -30,15 +30,18 @@ func (j *job) markov() error {
 		}
 	}
 	model := &markov.Model{History: j.history, Trend: j.trend, Calibration: file.Calibration}
-	return j.forecast(metrics.Markov, &watched{model, j.comparePatches})
+	return j.forecast(metrics.Markov, model)
 }
 
 func (j *job) fitMarkov() (*markovFile, error) {
-	model, err := markov.Fit(j.history, j.trend)
+	h := j.history
+	model, err := markov.Fit(h, j.trend)
 	if err != nil {
 		return nil, err
 	}
-	file := &markovFile{Calibration: model.Calibration, Ensemble: metrics.Ensemble{Runs: markov.Runs, Spread: j.trend.Spread}}
+	file := &markovFile{Calibration: model.Calibration, Ensemble: metrics.Ensemble{
+		Runs: markov.Runs, Spread: j.trend.Spread, ObservedPatches: describePatches(h.Grid, h.Previous().Cells(), h.Newest().Cells()),
+	}}
 	if j.trial == nil {
 		return file, nil
 	}
@@ -46,11 +49,13 @@ func (j *job) fitMarkov() (*markovFile, error) {
 	if err != nil {
 		return nil, err
 	}
-	err = j.backtest(metrics.Markov, &watched{blind, func(f models.Forecast) {
-		file.Ensemble.ClassCoverage, file.Ensemble.ZoneCoverage = j.scoreRanges(f)
-	}})
-	file.Backtest = new(j.metrics.Backtest.Models[metrics.Markov])
-	return file, err
+	result, err := j.trial.run(blind)
+	if err != nil {
+		return nil, err
+	}
+	file.Backtest = j.writeBacktest(metrics.Markov, result)
+	file.Ensemble.ClassCoverage, file.Ensemble.ZoneCoverage = j.scoreRanges(result.ensemble)
+	return file, nil
 }
 
 // ignoredDrivers warns of a scenario that replaces drivers, and is empty for any other.
@@ -59,20 +64,4 @@ func ignoredDrivers(scenario models.Scenario) string {
 		return ""
 	}
 	return fmt.Sprintf("CA-Markov uses no drivers, so it ignores those that the scenario %s replaces. The other models show their effect.", scenario.Name)
-}
-
-// watched shows the first map that a model emits to a function as well.
-type watched struct {
-	model models.Forecaster
-	first func(models.Forecast)
-}
-
-func (w *watched) Forecast(years []int, scenario models.Scenario, emit func(models.Forecast) error) error {
-	return w.model.Forecast(years, scenario, func(f models.Forecast) error {
-		if w.first != nil {
-			w.first(f)
-			w.first = nil
-		}
-		return emit(f)
-	})
 }

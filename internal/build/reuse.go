@@ -9,48 +9,49 @@ import (
 	"path/filepath"
 )
 
-// once publishes what fit returns as a JSON asset. If the published build fitted the same thing to the same inputs,
-// fit does not run: that build's result is taken over, along with the assets that fit wrote then.
-// So fit must leave the job's metrics and notes to its caller.
-func once[T any](j *job, id, title string, fit func() (T, error)) (result T, err error) {
-	if j.canReuse(id) {
-		if err := j.takeOver(id); err != nil {
+// once publishes what work returns as a JSON asset. If the published build did the same work on the same inputs,
+// it is not done again: that build's result is taken over, along with the assets that work wrote then.
+// So work must leave the job's metrics and notes to its caller.
+func once[T any](j *job, id, title, inputs string, work func() (T, error)) (result T, err error) {
+	label := id + "@" + inputs
+	if j.canTakeOver(id, label) {
+		if err := j.takeOver(label); err != nil {
 			return result, err
 		}
 		err := j.readPublished(id, &result)
 		return result, err
 	}
 	earlier := maps.Clone(j.item.Assets)
-	if result, err = fit(); err != nil {
+	if result, err = work(); err != nil {
 		return result, err
 	}
 	err = j.writeJSON(id, title, result)
 	for name, asset := range j.item.Assets {
 		if _, ok := earlier[name]; !ok {
-			asset.MadeWith = id
-			j.list(name, asset)
+			asset.MadeWith = label
+			j.item.Assets[name] = asset
 		}
 	}
 	return result, err
 }
 
-func (j *job) canReuse(id string) bool {
+func (j *job) canTakeOver(id, label string) bool {
 	published := j.draft.Published
-	if published == nil || published.Properties.Fit != j.item.Properties.Fit || published.Assets[id].MadeWith != id {
+	if published == nil || published.Assets[id].MadeWith != label {
 		return false
 	}
 	for _, asset := range published.Assets {
-		if asset.MadeWith == id && !j.draft.Intact(asset) {
+		if asset.MadeWith == label && !j.draft.Intact(asset) {
 			return false
 		}
 	}
 	return true
 }
 
-// takeOver copies the published assets that were made with a fitted model into this build.
-func (j *job) takeOver(id string) error {
+// takeOver copies the published assets of one piece of work into this build.
+func (j *job) takeOver(label string) error {
 	for name, asset := range j.draft.Published.Assets {
-		if asset.MadeWith != id {
+		if asset.MadeWith != label {
 			continue
 		}
 		content, err := os.ReadFile(filepath.Join(j.draft.Folder, asset.Href))
@@ -62,7 +63,7 @@ func (j *job) takeOver(id string) error {
 			return err
 		}
 		asset.Href = j.draft.Href(file)
-		j.list(name, asset)
+		j.item.Assets[name] = asset
 	}
 	return nil
 }

@@ -2,7 +2,6 @@ package build
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/landcast-maps/landcast/internal/metrics"
@@ -30,29 +29,16 @@ func (j *job) openScenarios() error {
 	return j.region.CheckScenarios(j.trend)
 }
 
-// comparer returns a function that takes a model's maps, the trend's first, and publishes how each scenario's differ.
-func (j *job) comparer(name string) func(scenario models.Scenario, year int, cells []uint8) {
-	trend := map[int]models.Packed{}
-	return func(scenario models.Scenario, year int, cells []uint8) {
-		if scenario.Name != "" {
-			j.writeDifference(name, scenario, year, trend[year](), cells)
-		} else if len(j.region.Scenarios) > 0 {
-			trend[year] = models.Pack(cells)
-		}
-	}
-}
-
 // writeDifference publishes where, and by how much, a model's forecast under a scenario departs from its trend.
-func (j *job) writeDifference(name string, scenario models.Scenario, year int, trend, forecast []uint8) {
+func (j *job) writeDifference(p *projection, year int, trend, forecast []uint8) {
 	cells, effect := compareWithTrend(j.history, trend, forecast)
-	effect.Model, effect.Year = name, year
-	record := &j.metrics.Scenarios[slices.IndexFunc(j.metrics.Scenarios, func(s metrics.Scenario) bool { return s.Name == scenario.Name })]
-	record.Effects = append(record.Effects, effect)
+	effect.Model, effect.Year = p.model, year
+	p.Effects = append(p.Effects, effect)
 
-	asset := j.forecastAsset(name, scenario, year)
+	asset := j.forecastAsset(p, year)
 	asset.Title += ": difference from the trend"
 	asset.Description = strings.TrimSpace("Where the scenario's forecast differs from the trend's. " + asset.Description)
-	j.writeClasses(under(fmt.Sprintf("%s-%d-difference", name, year), scenario), asset, differenceLegend, cells)
+	j.writeClasses(under(fmt.Sprintf("%s-%d-difference", p.model, year), p.scenario), asset, differenceLegend, cells)
 }
 
 // compareWithTrend returns the difference of two forecasts of one year, as a map and in hectares.

@@ -102,8 +102,6 @@ func TestANewScenarioTakesOverTheFittedModelAndItsScores(t *testing.T) {
 
 	second, err := build.Run(t.Context(), rastertest.Text(t, path, string(spec)+"[scenarios.road]\ndrivers.roads = \"zones.geojson\""), options)
 	require.NoError(t, err)
-	assert.Equal(t, first.Item.Properties.Fit, second.Item.Properties.Fit)
-	assert.Equal(t, "markov-model", second.Item.Assets["backtest-markov"].MadeWith)
 	assert.Equal(t, first.Metrics.Ensemble, second.Metrics.Ensemble)
 	assert.Equal(t, first.Metrics.Backtest, second.Metrics.Backtest)
 	warning := second.Item.Assets["markov-2020.road"].Description

@@ -28,14 +28,14 @@ func (j *job) sprawl() error {
 		return nil
 	}
 	survey := sprawl.NewSurvey(h.Grid, h.Zones, sprawl.Footprint(h.Start().Cells, h.Legend))
-	fit, err := once(j, "sprawl-model", "The fitted sprawl model", func() (sprawlFit, error) { return j.fitSprawl(survey) })
+	fit, err := once(j, "sprawl-model", "The fitted sprawl model", j.id.fit, func() (sprawlFit, error) { return j.fitSprawl(survey) })
 	if err != nil {
 		return err
 	}
 	j.metrics.Sprawl = &fit.Metrics
 	if fit.Model == nil {
 		j.note("There is no sprawl forecast: it takes %d cells that were seen to be built on, and others that stayed open.", sprawl.MinGrowth)
-	} else if err := j.forecastSprawl(fit.Model, survey); err != nil {
+	} else if err := j.project(metrics.SprawlModel, func(p *projection) error { return j.forecastSprawl(p, fit.Model, survey) }); err != nil {
 		return err
 	}
 	return j.writeSprawlTables()
@@ -62,45 +62,39 @@ func (j *job) fitSprawl(survey *sprawl.Survey) (fit sprawlFit, err error) {
 	return fit, err
 }
 
-// forecastSprawl publishes every forecast year under every scenario.
-func (j *job) forecastSprawl(model *sprawl.Model, survey *sprawl.Survey) error {
-	compare := j.comparer(metrics.SprawlModel)
-	for _, scenario := range j.scenarios() {
-		pictures, err := j.writeOutlooks(model, scenario)
-		if err != nil {
-			return err
-		}
-		before := j.builtLand(j.history.Origin(), j.start.Context)
-		for i, year := range j.spec.Forecast {
-			compare(scenario, year, pictures[i]())
-			after := j.builtLand(year, pictures[i]())
-			j.describeForecast(survey, scenario, before, after)
-			before = after
-		}
-	}
-	return nil
-}
-
-// writeOutlooks publishes a scenario's chances, and returns a picture of each year.
-func (j *job) writeOutlooks(model *sprawl.Model, scenario models.Scenario) (pictures []models.Packed, err error) {
+// forecastSprawl publishes each year's chances, and describes a picture of how they may come true.
+func (j *job) forecastSprawl(p *projection, model *sprawl.Model, survey *sprawl.Survey) error {
+	// The pictures wait until the forecast has let go of its planes.
+	var pictures []models.Packed
 	picture := model.Picture(j.history)
-	err = model.Forecast(j.history, j.trend, j.spec.Forecast, scenario, func(o sprawl.Outlook) error {
-		j.writeOutlook(scenario, o)
+	err := model.Forecast(j.history, j.trend, j.spec.Forecast, p.scenario, func(o sprawl.Outlook) error {
+		j.writeOutlook(p, o)
 		next, err := picture.Next(o)
 		pictures = append(pictures, next)
 		return cmp.Or(err, j.ctx.Err())
 	})
-	return pictures, err
+	if err != nil {
+		return err
+	}
+	before := j.builtLand(j.start.Year, j.start.Context)
+	for i, year := range j.spec.Forecast {
+		if err := j.compare(p, year, pictures[i]()); err != nil {
+			return err
+		}
+		after := j.builtLand(year, pictures[i]())
+		j.describeForecast(p, survey, before, after)
+		before = after
+	}
+	return nil
 }
 
-func (j *job) writeOutlook(scenario models.Scenario, o sprawl.Outlook) {
-	m, id := j.metrics.Sprawl, fmt.Sprint("sprawl-", o.Year)
-	m.Budgets = append(m.Budgets, metrics.Budget{Year: o.Year, Scenario: scenario.Name, Budget: o.Budget})
+func (j *job) writeOutlook(p *projection, o sprawl.Outlook) {
+	id, scenario := fmt.Sprint("sprawl-", o.Year), p.scenario
+	p.Budgets = append(p.Budgets, metrics.Budget{Year: o.Year, Scenario: scenario.Name, Budget: o.Budget})
 	if o.Shortfall > 0 {
-		j.note("%s: %d cells of the demand found no land that may be built on.", under(id, scenario), o.Shortfall)
+		p.noteShortfall(id, "%d cells of the demand found no land that may be built on.", o.Shortfall)
 	}
-
-	asset := j.forecastAsset(metrics.SprawlModel, scenario, o.Year)
+	asset := j.forecastAsset(p, o.Year)
 	asset.Title, asset.Kind = titleUnder(fmt.Sprint("Chance of being built on by ", o.Year), scenario), styles.Probability
 	asset.Description = "The chance that open land is built on. There is no data on water, or where land is built on already."
 	writeNumbers(j, under(id, scenario), asset, o.Chances, 1.0/score.Steps, 0)

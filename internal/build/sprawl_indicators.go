@@ -49,16 +49,15 @@ func (j *job) observeBuiltLand(survey *sprawl.Survey) (indicators []metrics.Indi
 
 // describeForecast measures the built land on a forecast map, and publishes its growth since the map before.
 // Only the trend's texture is published, which a scenario hardly alters.
-func (j *job) describeForecast(survey *sprawl.Survey, scenario models.Scenario, before, after builtLand) {
+func (j *job) describeForecast(p *projection, survey *sprawl.Survey, before, after builtLand) {
 	areas := survey.Measure(after.footprint)
-	asset := j.forecastAsset(metrics.SprawlModel, scenario, after.year)
+	asset := j.forecastAsset(p, after.year)
 	asset.Description = " This is one way in which the sprawl forecast may come true: read its pattern, not its single cells."
-	if scenario.Name == "" {
+	if p.trend == nil {
 		j.writeTexture(asset, after.footprint)
 	}
-	survey.AddGrowth(areas, j.writeGrowth(asset, scenario, before, after))
-	m := j.metrics.Sprawl
-	m.Indicators = append(m.Indicators, metrics.Indicators{Year: after.year, Forecast: true, Scenario: scenario.Name, Region: areas[0], ByZone: areas[1:]})
+	survey.AddGrowth(areas, j.writeGrowth(asset, p.scenario, before, after))
+	p.Indicators = append(p.Indicators, metrics.Indicators{Year: after.year, Forecast: true, Scenario: p.scenario.Name, Region: areas[0], ByZone: areas[1:]})
 }
 
 // writeTexture publishes density and fragmentation. Their descriptions end with the asset's.

@@ -40,7 +40,7 @@ type Asset struct {
 	Since    int    `json:"landcast:since,omitempty"`
 	Model    string `json:"landcast:model,omitempty"`
 	Scenario string `json:"landcast:scenario,omitempty"`
-	// MadeWith is the id of the fitted model's asset, if a later build may take this one over along with it.
+	// MadeWith names the piece of work that wrote the asset, and its inputs. A later build that needs the same takes it over.
 	MadeWith string `json:"landcast:made_with,omitempty"`
 	// Verdict says in plain words how far the layer can be trusted.
 	Verdict string     `json:"landcast:verdict,omitempty"`

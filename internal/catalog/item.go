@@ -44,8 +44,6 @@ type Properties struct {
 	Format      int       `json:"landcast:format"`
 	Build       string    `json:"landcast:build"`
 	Attribution string    `json:"landcast:attribution,omitempty"`
-	// Fit hashes what the fitted models depend on, which is all but the scenarios.
-	Fit string `json:"landcast:fit,omitempty"`
 	// CellMetres is the size of a cell on the ground.
 	CellMetres float64 `json:"gsd,omitempty"`
 }

@@ -30,11 +30,21 @@ func (s *Spec) Digest() (string, error) {
 	return hex.EncodeToString(hash.Sum(nil)), err
 }
 
-// WithoutScenarios returns the part of the file that fitted models depend on.
-func (s *Spec) WithoutScenarios() *Spec {
-	trend := *s
-	trend.Scenarios = nil
-	return &trend
+// Under returns the part of the file that one scenario's forecasts depend on. The trend has no name.
+func (s *Spec) Under(scenario string) *Spec {
+	part := *s
+	part.Scenarios = nil
+	if spec, ok := s.Scenarios[scenario]; ok {
+		part.Scenarios = map[string]ScenarioSpec{scenario: spec}
+	}
+	return &part
+}
+
+// Past returns the part of the file that fitted models depend on.
+func (s *Spec) Past() *Spec {
+	part := s.Under("")
+	part.Forecast = nil
+	return part
 }
 
 // hashFile lets a large file's size and time stand for its contents, so that finding nothing to do stays quick.
