@@ -49,14 +49,18 @@ func (r *Region) addMap(year int, cells []uint8, revisions ...models.Revision) {
 // checkClipped refuses bounds that leave nothing of a map.
 func (r *Region) checkClipped() error {
 	for _, m := range r.History.Maps {
-		if r.excluded != nil && slices.Max(m.Context()) == 0 {
+		if r.excluded != nil && isEmpty(m.Context()) {
 			return r.problem("exclude", fmt.Errorf("it leaves nothing of the map of %d. Its shapes, or its cells other than 0, are what is left out", m.Year))
 		}
-		if r.History.Inside != nil && slices.Max(m.Cells()) == 0 {
+		if r.History.Inside != nil && isEmpty(m.Cells()) {
 			return r.problem("boundary", fmt.Errorf("the map of %d is empty within it: %w", m.Year, r.missesMaps(*r.Boundary)))
 		}
 	}
 	return nil
+}
+
+func isEmpty[T uint8 | uint16](cells []T) bool {
+	return !slices.ContainsFunc(cells, func(value T) bool { return value != 0 })
 }
 
 // boxGrid returns a box in degrees as a grid of one cell. A box whose east lies west of its west crosses longitude 180.

@@ -191,7 +191,7 @@ func (s *scenarioLoader) incentives() error {
 // zone returns the mask of a source that must cover some of the maps.
 func (s *scenarioLoader) zone(source Source) (models.Mask, error) {
 	cells, err := s.mask(source)
-	if err == nil && slices.Max(cells) == 0 {
+	if err == nil && isEmpty(cells) {
 		err = s.missesMaps(source)
 	}
 	return models.NewMask(cells), err

@@ -84,7 +84,7 @@ func (r *Region) labels(source Source) ([]uint16, []string, error) {
 		return nil, nil, errors.New(`it takes a file of polygons, as in { path = "districts.shp", field = "NAME" }`)
 	}
 	cells, labels, err := r.vector(source).Labels(r.Raster, source.Field)
-	if err == nil && slices.Max(cells) == 0 {
+	if err == nil && isEmpty(cells) {
 		err = r.missesMaps(source)
 	}
 	return cells, labels, err
