@@ -9,24 +9,10 @@ import (
 	"math"
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
 )
-
-// Options lists the parameters of a request that choose a style.
-var Options = []string{"style", "classes", "cuts", "ramp", "range", "scale"}
-
-// The ways to draw a layer, which are the values of the style option.
-const (
-	ByClasses = "classes"
-	ByLevels  = "levels"
-	ByRamp    = "ramp"
-)
-
-// Default is the value of the style option that stands for the usual way to draw a layer.
-const Default = "default"
 
 // Style sorts values into bins and colours them.
 type Style struct {
@@ -71,30 +57,6 @@ func New(layer Layer, options url.Values) (*Style, error) {
 	}
 	s.Binning = xxhash.Sum64String(fmt.Sprintf("%v%x", s.edges, s.bins))
 	return s, s.showOnly(options.Get("classes"))
-}
-
-// chooseType takes the style option, else the type that the other options imply, else the kind's usual one.
-func chooseType(kind Kind, options url.Values) string {
-	switch named := options.Get("style"); {
-	case named != "" && named != Default:
-		return named
-	case options.Get("cuts") != "":
-		return ByLevels
-	case options.Get("ramp")+options.Get("range")+options.Get("scale") != "":
-		return ByRamp
-	default:
-		return kind.Types()[0]
-	}
-}
-
-// unused refuses options that would have no effect.
-func unused(options url.Values, names ...string) error {
-	for _, name := range names {
-		if options.Get(name) != "" {
-			return fmt.Errorf("%s=%s does not suit this style", name, options.Get(name))
-		}
-	}
-	return nil
 }
 
 func (s *Style) add(entry Entry, c color.NRGBA) {
@@ -158,33 +120,15 @@ func (s *Style) showOnly(list string) error {
 		names = append(names, entry.Name)
 	}
 	shown := make([]color.NRGBA, len(s.Palette))
-	for name := range strings.SplitSeq(list, ",") {
-		bin := slices.Index(names, strings.TrimSpace(name)) + 1
-		if bin == 0 {
-			return fmt.Errorf("classes: %q is not one of %s", name, strings.Join(names, ", "))
+	for list += ","; list != ""; {
+		i, rest := cutName(list, names)
+		if i < 0 {
+			unknown, _, _ := strings.Cut(list, ",")
+			return fmt.Errorf("classes: %q is not one of %s", unknown, strings.Join(names, ", "))
 		}
-		shown[bin] = s.Palette[bin]
+		shown[i+1], list = s.Palette[i+1], rest
 	}
 	s.Palette = shown
 	s.Legend.Entries = slices.DeleteFunc(s.Legend.Entries, func(e Entry) bool { return shown[slices.Index(names, e.Name)+1].A == 0 })
 	return nil
-}
-
-// numbers reads a list of as many finite numbers as there are defaults, which an empty text stands for.
-func numbers(text string, defaults ...float64) ([]float64, error) {
-	if text == "" {
-		return defaults, nil
-	}
-	var list []float64
-	for field := range strings.SplitSeq(text, ",") {
-		number, err := strconv.ParseFloat(strings.TrimSpace(field), 64)
-		if err != nil || math.IsNaN(number) || math.IsInf(number, 0) {
-			return nil, strconv.ErrSyntax
-		}
-		list = append(list, number)
-	}
-	if len(list) != len(defaults) {
-		return nil, strconv.ErrSyntax
-	}
-	return list, nil
 }

@@ -52,6 +52,22 @@ func TestValuesGetTheirColours(t *testing.T) {
 	}
 }
 
+func TestAClassWithACommaInItsNameCanBeChosen(t *testing.T) {
+	layer := Layer{Kind: Classes}
+	for i, name := range []string{"trees", "trees, shrubs", "water"} {
+		layer.Classes = append(layer.Classes, Class{Value: float64(i), Name: name, Color: Distinct(i)})
+	}
+	for list, want := range map[string][]float64{"trees, shrubs": {1}, "water,trees, shrubs": {1, 2}, "trees , water": {0, 2}, "trees,trees, shrubs": {0, 1}} {
+		style, err := New(layer, url.Values{"classes": {list}})
+		require.NoError(t, err)
+		var shown []float64
+		for _, entry := range style.Legend.Entries {
+			shown = append(shown, entry.Value)
+		}
+		assert.Equal(t, want, shown, list)
+	}
+}
+
 func TestSmallProbabilitiesLookDifferent(t *testing.T) {
 	style, err := styleOf(Layer{Kind: Probability}, "")
 	require.NoError(t, err)
