@@ -13,6 +13,7 @@ import (
 	"io/fs"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -47,17 +48,17 @@ func Is(path string) bool {
 	return found && (scheme == "http" || scheme == "https" || scheme == "s3")
 }
 
-// Redact returns an address without its query and password, which may be secrets. A local path stays as it is.
+// Redact returns an address without its query, user and password, which may be secrets. A local path stays as it is.
 func Redact(address string) string {
 	if !Is(address) {
 		return address
 	}
 	address, _, _ = strings.Cut(address, "?")
-	if parsed, err := url.Parse(address); err == nil && parsed.User != nil {
-		return parsed.Redacted()
-	}
-	return address
+	return userInfo.ReplaceAllString(address, "$1")
 }
+
+// userInfo matches even in an address that cannot be parsed, which is when an error is sure to show it.
+var userInfo = regexp.MustCompile(`^(\w+://)[^/]*@`)
 
 // Get returns a whole file.
 func Get(ctx context.Context, address string) ([]byte, error) {

@@ -72,6 +72,12 @@ func TestAbsentRefusedAndFailedDiffer(t *testing.T) {
 	}
 }
 
+func TestAMistypedAddressKeepsItsSecrets(t *testing.T) {
+	_, err := Get(t.Context(), "http://me:hush%@127.0.0.1/map.tif?token=hush")
+	require.ErrorContains(t, err, "http://127.0.0.1/map.tif")
+	assert.NotContains(t, err.Error(), "hush")
+}
+
 func TestLongRetryAfterIsNotWaitedOut(t *testing.T) {
 	address, requests := script(t, func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Retry-After", "3600")
