@@ -9,19 +9,10 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/gorilla/mux"
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promauto"
-	"github.com/prometheus/client_golang/prometheus/promhttp"
 )
-
-// routeMonitoring adds the endpoints that a load balancer and Prometheus use.
-func (s *Server) routeMonitoring(router *mux.Router) {
-	router.Handle("/healthz", endpoint(alive)).Name("health")
-	router.Handle("/readyz", endpoint(s.ready)).Name("ready")
-	router.Handle("/metrics", promhttp.HandlerFor(s.registry(), promhttp.HandlerOpts{DisableCompression: true})).Name("metrics")
-}
 
 func alive(w http.ResponseWriter, _ *http.Request) error {
 	_, _ = fmt.Fprintln(w, "ok") // fails only if the client has gone

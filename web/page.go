@@ -8,8 +8,6 @@ import (
 	"mime"
 	"net/http"
 	"path"
-
-	"github.com/gorilla/mux"
 )
 
 // static holds the page, and Leaflet too if make has copied it there.
@@ -24,21 +22,6 @@ var index = template.Must(template.New("index").Parse(indexHTML))
 
 // leafletCDN holds the release that package.json pins and that index.html has the hashes of.
 const leafletCDN = "https://unpkg.com/leaflet@1.9.4/dist/"
-
-// routePage adds the planners' page and its API.
-func (s *Server) routePage(router *mux.Router) {
-	const region = "/api/regions/{region}"
-	get := router.Methods(http.MethodGet, http.MethodHead).Subrouter()
-	get.Handle("/", page(static)).Name("page")
-	get.PathPrefix("/static/").Handler(endpoint(staticFile)).Name("static")
-	get.Handle("/api/openapi.json", endpoint(openAPI)).Name("openapi")
-	get.Handle("/api/regions", endpoint(s.regions)).Name("regions")
-	get.Handle(region, endpoint(s.item)).Name("region")
-	get.Handle(region+"/assets/{layer}.qml", endpoint(s.qgisStyle)).Name("qgis-style")
-	get.Handle(region+"/assets/{file}", endpoint(s.download)).Name("asset")
-	get.Handle(region+"/point", endpoint(s.point)).Name("point")
-	router.Handle(region+"/stats", endpoint(s.stats)).Methods(http.MethodGet, http.MethodPost).Name("stats")
-}
 
 // page takes Leaflet from files if they hold it. Its addresses are all relative, so it works under any prefix.
 func page(files fs.FS) endpoint {

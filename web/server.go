@@ -3,17 +3,13 @@ package web
 
 import (
 	"cmp"
-	"context"
-	"errors"
 	"fmt"
-	"log/slog"
 	"net/http"
 	"net/url"
 	"strings"
 	"sync/atomic"
 
 	"github.com/gorilla/mux"
-	"github.com/klauspost/compress/gzhttp"
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/landcast-maps/landcast/cache"
@@ -56,35 +52,14 @@ type Server struct {
 func New(library *catalog.Library, options Options) *Server {
 	s := &Server{
 		library: library, options: options, origin: []string{cmp.Or(options.Origin, "*")},
-		// No path reaches a file system, and the redirect to a cleaned one would lose a proxy's prefix.
-		router:   mux.NewRouter().SkipClean(true),
 		renderer: tiles.NewRenderer(cmp.Or(options.BlockBytes, DefaultBlockBytes)), looks: newLooks(),
 		drawing: newGate(readingSlots()), durations: newDurations(),
 	}
 	s.tiles = cache.NewShared(options.CacheBytes, options.Cluster, s.drawInTurn)
-	s.routeTiles(s.router)
-	s.routeMonitoring(s.router)
-	s.routePage(s.router)
-	s.router.NotFoundHandler = endpoint(s.belowPrefix)
-	_ = s.router.Walk(s.wrap) // wrap never fails
+	s.router = s.routes()
 	s.xyzRoute = s.router.Get("tile").GetHandler()
 	return s
 }
-
-// wrap gives a route its middleware once, where mux would put it together again for every request.
-func (s *Server) wrap(route *mux.Route, _ *mux.Router, _ []*mux.Route) error {
-	handler, name := route.GetHandler(), route.GetName()
-	if handler == nil {
-		return nil
-	}
-	if name != "tile" && name != "asset" {
-		handler = compressed(handler)
-	}
-	route.Handler(s.observed(name, gated(name, handler)))
-	return nil
-}
-
-var compressed, _ = gzhttp.NewWrapper(gzhttp.EnableZstd(false), gzhttp.ExceptContentTypes(pngType)) // fails only for a bad option
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	header := w.Header()
@@ -115,54 +90,6 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 // Peers answers the other members of the cluster.
 func (s *Server) Peers() http.Handler { return s.tiles }
-
-// drawInTurn takes no request's context: others may wait for the same tile, and the first may cancel.
-func (s *Server) drawInTurn(key string) ([]byte, error) {
-	if err := s.drawing.enter(context.Background()); err != nil {
-		return nil, err
-	}
-	defer s.drawing.leave()
-	return s.renderKey(key)
-}
-
-// refusal is an error that is the client's to mend, and so is safe to show.
-type refusal struct {
-	status int
-	error
-}
-
-func refuse(status int, format string, args ...any) error {
-	return refusal{status, fmt.Errorf(format, args...)}
-}
-
-// endpoint is a handler that may fail before it writes.
-type endpoint func(http.ResponseWriter, *http.Request) error
-
-func (e endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if err := e(w, r); err != nil {
-		refused := explain(w, r, err)
-		http.Error(w, refused.Error(), refused.status)
-	}
-}
-
-// statusClientGone is nginx's code for a request that its client gave up.
-const statusClientGone = 499
-
-// explain returns what a client may know of an error, and logs a fault of the server's own, which may name its paths.
-func explain(w http.ResponseWriter, r *http.Request, err error) refusal {
-	w.Header().Set("Cache-Control", "no-store")
-	if refused, ok := errors.AsType[refusal](err); ok {
-		if refused.status == http.StatusServiceUnavailable {
-			w.Header().Set("Retry-After", "1")
-		}
-		return refused
-	}
-	if errors.Is(err, context.Canceled) {
-		return refusal{statusClientGone, context.Canceled}
-	}
-	slog.Error("request failed", "url", r.URL.RequestURI(), "error", err)
-	return refusal{http.StatusInternalServerError, errors.New("the server could not read its data; its log says why")}
-}
 
 func (s *Server) region(id string) (*catalog.Region, error) {
 	if region := s.library.Region(id); region != nil {

@@ -1,19 +1,11 @@
 package web
 
 import (
-	"bytes"
 	"compress/gzip"
-	"context"
-	"errors"
-	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"net/http/httptest"
-	"strconv"
-	"strings"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -90,59 +82,4 @@ func TestDrainingServerIsAliveButNotReady(t *testing.T) {
 	assert.Equal(t, http.StatusServiceUnavailable, r.ask(t.Context(), "/readyz").Code)
 	assert.Equal(t, http.StatusOK, r.ask(t.Context(), "/healthz").Code)
 	assert.EqualValues(t, 1, r.shown(t.Context(), northCover))
-}
-
-// closingListener says when the server has stopped accepting.
-type closingListener struct {
-	net.Listener
-	closed chan struct{}
-}
-
-func (l closingListener) Close() error {
-	close(l.closed)
-	return l.Listener.Close()
-}
-
-func TestShutdownLetsARequestFinish(t *testing.T) {
-	inner, err := net.Listen("tcp", "127.0.0.1:0")
-	require.NoError(t, err)
-	listener, ended := closingListener{inner, make(chan struct{})}, make(chan error)
-	ctx, stop := context.WithCancel(t.Context())
-	defer stop()
-	go func() {
-		ended <- Serve(ctx, listener, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-			stop()
-			<-listener.closed
-			w.WriteHeader(http.StatusTeapot)
-		}))
-	}()
-	response, err := http.Get("http://" + listener.Addr().String())
-	require.NoError(t, err)
-	defer response.Body.Close()
-	assert.Equal(t, http.StatusTeapot, response.StatusCode)
-	assert.NoError(t, <-ended)
-}
-
-func TestAnswersOfEveryLengthArriveWhole(t *testing.T) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	require.NoError(t, err)
-	handler := newRig(t, Options{}).observed("test", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		length, _ := strconv.Atoi(r.URL.Path[1:])
-		w.Header().Set("Content-Length", r.URL.Path[1:])
-		_, _ = w.Write(bytes.Repeat([]byte("x"), length))
-	}))
-	go func() { _ = Serve(t.Context(), listener, handler) }()
-	client := http.Client{Timeout: time.Minute}
-	for _, around := range []int{10, 2048, 3990, 4096, 8192, 100_000} {
-		for length := around - 10; length < around+10; length++ {
-			for method, want := range map[string]int{http.MethodGet: length, http.MethodHead: 0} {
-				request, _ := http.NewRequest(method, fmt.Sprint("http://", listener.Addr(), "/", length), http.NoBody)
-				response, err := client.Do(request)
-				require.NoError(t, err)
-				body, err := io.ReadAll(response.Body)
-				require.NoError(t, errors.Join(err, response.Body.Close()))
-				require.Equal(t, strings.Repeat("x", want), string(body))
-			}
-		}
-	}
 }

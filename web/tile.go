@@ -1,6 +1,7 @@
 package web
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"net/http"
@@ -82,6 +83,15 @@ func (s *Server) serveTile(w http.ResponseWriter, r *http.Request, a address, qu
 func (s *Server) superseded(a address, layer catalog.Layer) bool {
 	current, err := s.layer(a.region, a.layer)
 	return err != nil || current.Version != layer.Version
+}
+
+// drawInTurn takes no request's context: others may wait for the same tile, and the first may cancel.
+func (s *Server) drawInTurn(key string) ([]byte, error) {
+	if err := s.drawing.enter(context.Background()); err != nil {
+		return nil, err
+	}
+	defer s.drawing.leave()
+	return s.renderKey(key)
 }
 
 // renderKey draws a tile from its key alone, so that any replica can.

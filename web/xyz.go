@@ -8,16 +8,6 @@ import (
 	"github.com/gorilla/mux"
 )
 
-// routeTiles adds the endpoints that map clients use.
-func (s *Server) routeTiles(router *mux.Router) {
-	router.MatcherFunc(isXYZ).Handler(endpoint(s.xyz)).Name("tile")
-	router.Handle("/tiles/{region}/{layer}.json", endpoint(s.tileJSON)).Name("tilejson")
-	router.Handle("/tiles/{region}/{layer}/legend.json", endpoint(s.legendJSON)).Name("legend")
-	router.Handle("/tiles/{region}/{layer}/legend.png", endpoint(s.legendImage)).Name("legend")
-	s.routeWMTS(router)
-	s.routeOGC(router)
-}
-
 func isXYZ(r *http.Request, _ *mux.RouteMatch) bool {
 	path := r.URL.Path
 	return strings.HasPrefix(path, "/tiles/") && strings.HasSuffix(path, ".png") && strings.Count(path, "/") == 6

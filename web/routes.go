@@ -1,0 +1,68 @@
+package web
+
+import (
+	"net/http"
+
+	"github.com/gorilla/mux"
+	"github.com/klauspost/compress/gzhttp"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+)
+
+// routes lists every endpoint. A route's name labels its metrics, and chooses its gate.
+func (s *Server) routes() *mux.Router {
+	// No path reaches a file system, and the redirect to a cleaned one would lose a proxy's prefix.
+	router := mux.NewRouter().SkipClean(true)
+	s.routeTiles(router)
+	s.routeWMTS(router)
+	s.routeOGC(router)
+	s.routeMonitoring(router)
+	s.routePage(router)
+	router.NotFoundHandler = endpoint(s.belowPrefix)
+	_ = router.Walk(s.wrap) // wrap never fails
+	return router
+}
+
+// routeTiles adds XYZ tiles, and what describes them.
+func (s *Server) routeTiles(router *mux.Router) {
+	router.MatcherFunc(isXYZ).Handler(endpoint(s.xyz)).Name("tile")
+	router.Handle("/tiles/{region}/{layer}.json", endpoint(s.tileJSON)).Name("tilejson")
+	router.Handle("/tiles/{region}/{layer}/legend.json", endpoint(s.legendJSON)).Name("legend")
+	router.Handle("/tiles/{region}/{layer}/legend.png", endpoint(s.legendImage)).Name("legend")
+}
+
+// routeMonitoring adds the endpoints that a load balancer and Prometheus use.
+func (s *Server) routeMonitoring(router *mux.Router) {
+	router.Handle("/healthz", endpoint(alive)).Name("health")
+	router.Handle("/readyz", endpoint(s.ready)).Name("ready")
+	router.Handle("/metrics", promhttp.HandlerFor(s.registry(), promhttp.HandlerOpts{DisableCompression: true})).Name("metrics")
+}
+
+// routePage adds the planners' page and its API.
+func (s *Server) routePage(router *mux.Router) {
+	const region = "/api/regions/{region}"
+	get := router.Methods(http.MethodGet, http.MethodHead).Subrouter()
+	get.Handle("/", page(static)).Name("page")
+	get.PathPrefix("/static/").Handler(endpoint(staticFile)).Name("static")
+	get.Handle("/api/openapi.json", endpoint(openAPI)).Name("openapi")
+	get.Handle("/api/regions", endpoint(s.regions)).Name("regions")
+	get.Handle(region, endpoint(s.item)).Name("region")
+	get.Handle(region+"/assets/{layer}.qml", endpoint(s.qgisStyle)).Name("qgis-style")
+	get.Handle(region+"/assets/{file}", endpoint(s.download)).Name("asset")
+	get.Handle(region+"/point", endpoint(s.point)).Name("point")
+	router.Handle(region+"/stats", endpoint(s.stats)).Methods(http.MethodGet, http.MethodPost).Name("stats")
+}
+
+// wrap gives a route its middleware once, where mux would put it together again for every request.
+func (s *Server) wrap(route *mux.Route, _ *mux.Router, _ []*mux.Route) error {
+	handler, name := route.GetHandler(), route.GetName()
+	if handler == nil {
+		return nil
+	}
+	if name != "tile" && name != "asset" {
+		handler = compressed(handler)
+	}
+	route.Handler(s.observed(name, gated(name, handler)))
+	return nil
+}
+
+var compressed, _ = gzhttp.NewWrapper(gzhttp.EnableZstd(false), gzhttp.ExceptContentTypes(pngType)) // fails only for a bad option
