@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime/debug"
 
 	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
@@ -40,10 +39,6 @@ func buildCommand() *cobra.Command {
 
 // buildRegion builds one region, with a bar on a terminal and plain lines elsewhere.
 func buildRegion(command *cobra.Command, path string, options build.Options) error {
-	// The heap is mostly whole maps, which cost the collector little, and the usual setting would let it double.
-	if os.Getenv("GOGC") == "" {
-		defer debug.SetGCPercent(debug.SetGCPercent(20))
-	}
 	var bar *progressbar.ProgressBar
 	options.Progress = func(stage string, done, total int) {
 		if !term.IsTerminal(int(os.Stderr.Fd())) {

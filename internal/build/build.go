@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"path/filepath"
 	"runtime"
 	"runtime/debug"
@@ -134,6 +135,7 @@ func Run(ctx context.Context, path string, options Options) (result *Result, err
 	if err := j.identifyParts(); err != nil {
 		return nil, err
 	}
+	defer limitGarbage(math.MaxInt32)() // until the region's size is known
 	stages := j.stages()
 	for done, stage := range stages {
 		if err := ctx.Err(); err != nil {
@@ -179,6 +181,7 @@ func (j *job) load() (err error) {
 		return err
 	}
 	j.history = j.region.History
+	limitGarbage(j.history.Grid.Len())
 	j.metrics.Classes, j.metrics.Zones, j.metrics.Notes = j.history.Legend, j.history.Zones.Names, j.region.Notes
 	j.item, err = catalog.NewItem(j.spec.Name, j.region.Raster, catalog.Properties{
 		Title: j.spec.Title, Attribution: j.spec.Attribution, Build: j.id.build,
