@@ -19,29 +19,36 @@ func (s *steps) rise(edge float64, bin int) {
 
 // Bin returns a value's index in the palette. Bin 0 is transparent, and holds NaN.
 func (s *steps) Bin(value float64) uint8 {
-	var bin [1]uint8
-	s.Sort([]float64{value}, bin[:])
-	return bin[0]
+	_, _, bin := s.find(value)
+	return bin
 }
 
-// Sort fills bins with those of as many values. It searches only where a value leaves its neighbour's step.
+// Sort fills bins with those of as many values. It seldom searches: a speckled layer repeats its values, which a small
+// hash table remembers, and a smooth one stays within a step.
 func (s *steps) Sort(values []float64, bins []uint8) {
-	low, high, bin := math.NaN(), math.NaN(), uint8(0)
+	const slotBits, goldenRatio = 12, 0x9e3779b97f4a7c15
+	var seen [1 << slotBits]uint64
+	var seenBins [1 << slotBits]uint8
+	low, high, bin := s.find(0)
+	seenBins[0] = bin // an empty slot seems to hold 0, which is only ever looked for in this one
 	for i, value := range values[:len(bins)] {
-		switch {
-		case value >= low && value < high:
-			bins[i] = bin
-		case math.IsNaN(value):
-			bins[i] = 0
-		default:
-			low, high, bin = s.find(value)
-			bins[i] = bin
+		key := math.Float64bits(value)
+		slot := key * goldenRatio >> (64 - slotBits)
+		if seen[slot] != key {
+			if within := value >= low && value < high; !within {
+				low, high, bin = s.find(value)
+			}
+			seen[slot], seenBins[slot] = key, bin
 		}
+		bins[i] = seenBins[slot]
 	}
 }
 
-// find returns the step that holds a value.
+// find returns the step that holds a value. That of NaN holds nothing else.
 func (s *steps) find(value float64) (low, high float64, bin uint8) {
+	if math.IsNaN(value) {
+		return value, value, 0
+	}
 	next := sort.Search(len(s.edges), func(i int) bool { return s.edges[i] > value })
 	if high = math.Inf(1); next < len(s.edges) {
 		high = s.edges[next]
