@@ -1,5 +1,7 @@
 package models
 
+import "math"
+
 // Forecast is a model's map of a year after the origin. The receiver may keep its planes.
 type Forecast struct {
 	Year int
@@ -22,8 +24,22 @@ type Ensemble struct {
 	Typical []uint8
 }
 
-// MaxUncertainty is the stored value of an uncertainty of 1.
-const MaxUncertainty = 250
+// In a plane of uncertainty, MaxUncertainty stands for 1, and NoUncertainty for no data.
+const (
+	MaxUncertainty = 250
+	NoUncertainty  = math.MaxUint8
+)
+
+// Certain returns a plane of uncertainty that is 0 wherever a map has data.
+func Certain(cells []uint8) []uint8 {
+	uncertainty := make([]uint8, len(cells))
+	for cell, class := range cells {
+		if class == 0 {
+			uncertainty[cell] = NoUncertainty
+		}
+	}
+	return uncertainty
+}
 
 // Forecaster is a model that has been fitted to a history. A backtest is the same call on a model fitted to a shorter one.
 type Forecaster interface {

@@ -33,6 +33,16 @@ func (t Table[T]) To(class int) T {
 // Lost is the sum of a class's row, less what stays.
 func (t Table[T]) Lost(class int) T { return t.From(class) - t[class][class] }
 
+// Between is the sum of all that goes from one set of classes to another.
+func (t Table[T]) Between(from, to ClassSet) (sum T) {
+	t.EachChange(func(was, is int, amount T) {
+		if from.Has(was) && to.Has(is) {
+			sum += amount
+		}
+	})
+	return sum
+}
+
 // Changed is the sum of everything off the diagonal.
 func (t Table[T]) Changed() T {
 	var sum T
@@ -49,6 +59,17 @@ func (t Table[T]) Total() T {
 		sum += t.From(class)
 	}
 	return sum
+}
+
+// EachChange visits the figures off the diagonal that are above zero.
+func (t Table[T]) EachChange(visit func(from, to int, amount T)) {
+	for from, row := range t {
+		for to, amount := range row {
+			if amount > 0 && to != from {
+				visit(from, to, amount)
+			}
+		}
+	}
 }
 
 func (t Table[T]) dropNoData() Table[T] {

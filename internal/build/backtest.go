@@ -29,7 +29,7 @@ var outcomeLegend = models.Legend{
 
 // openTrial sets up the backtest, if there is to be one, and scores the naive rules.
 func (j *job) openTrial() error {
-	if j.NoBacktest || !j.canForecast() {
+	if j.NoBacktest || !j.canForecast {
 		return nil
 	}
 	if len(j.history.Maps) < 3 {

@@ -51,20 +51,24 @@ type Result struct {
 // job is a build under way.
 type job struct {
 	Options
-	ctx     context.Context
-	spec    *region.Spec
-	id      identity
-	region  *region.Region
+	ctx    context.Context
+	spec   *region.Spec
+	id     identity
+	region *region.Region
+
 	history models.History
 	// start is held for the whole build, so that it is unpacked once.
 	start        models.Map
 	hazardGroups []hazard.Group
-	// trend is learnt from the whole history.
-	trend   demand.Trend
-	trial   *trial
+	// canForecast is true if any cell was seen to change. Only then is there a trend, of the whole history.
+	canForecast bool
+	trend       demand.Trend
+	// trial is nil without a backtest.
+	trial *trial
+
 	draft   *catalog.Draft
-	metrics *metrics.Metrics
 	item    *catalog.Item
+	metrics *metrics.Metrics
 	// writers compresses layers while the models go on.
 	writers errgroup.Group
 }
@@ -100,7 +104,7 @@ func (j *job) ifWanted(model string, s stage) []stage {
 		return nil
 	}
 	return []stage{{s.title, func() error {
-		if applied := model == "hazard" && j.HazardModel != ""; !applied && !j.canForecast() {
+		if applied := model == "hazard" && j.HazardModel != ""; !applied && !j.canForecast {
 			return nil
 		}
 		return s.run()

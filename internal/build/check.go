@@ -79,14 +79,8 @@ func whyNoForecast(h models.History) string {
 
 func suitedModels(r *region.Region) []string {
 	h := r.History
-	built, growth := h.Legend.WithRole(models.Built), 0
-	for from, row := range models.CrossTabulate(h.Maps[0].Cells(), h.Newest().Cells(), len(h.Legend)) {
-		for to, cells := range row {
-			if built.Has(to) && !built.Has(from) {
-				growth += cells
-			}
-		}
-	}
+	built := h.Legend.WithRole(models.Built)
+	growth := models.CrossTabulate(h.Maps[0].Cells(), h.Newest().Cells(), len(h.Legend)).Between(h.Legend.All().Without(built), built)
 	urban := "sprawl: the chance that open land is built on."
 	if built.Empty() {
 		urban = `sprawl: left out, as no class has role = "built".`

@@ -46,13 +46,9 @@ func (j *job) writeForecast(p *projection, f models.Forecast) {
 
 func listTransitions(table models.Table[int], legend models.Legend) string {
 	var list []string
-	for from, row := range table {
-		for to, cells := range row {
-			if cells > 0 {
-				list = append(list, fmt.Sprintf("%d from %s to %s", cells, legend.Class(from).Name, legend.Class(to).Name))
-			}
-		}
-	}
+	table.EachChange(func(from, to, cells int) {
+		list = append(list, fmt.Sprintf("%d from %s to %s", cells, legend.Class(from).Name, legend.Class(to).Name))
+	})
 	return strings.Join(list, ", ")
 }
 
@@ -79,7 +75,7 @@ func (j *job) chooseForecast() error {
 	}
 	chosen := metrics.Boosted
 	switch b := j.metrics.Backtest; {
-	case !j.canForecast() || !fitted(metrics.Markov) && !fitted(metrics.Boosted):
+	case !j.canForecast || !fitted(metrics.Markov) && !fitted(metrics.Boosted):
 		return nil
 	case !fitted(metrics.Boosted), b != nil && b.Models[metrics.Markov].FigureOfMerit > deadHeat*b.Models[metrics.Boosted].FigureOfMerit:
 		chosen = metrics.Markov

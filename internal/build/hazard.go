@@ -39,7 +39,7 @@ func (j *job) hazard() error {
 	if j.trial != nil && j.HazardModel == "" {
 		j.metrics.Backtest.Models[metrics.Boosted] = *file.Backtest
 	}
-	if len(file.Classifiers) == 0 || !j.canForecast() {
+	if len(file.Classifiers) == 0 || !j.canForecast {
 		j.note("There is no boosted-tree forecast: the latest maps show no change to learn from.")
 		return nil
 	}

@@ -34,7 +34,7 @@ func (j *job) observe() error {
 	case reason != "":
 		j.note("%s", reason)
 	default:
-		j.trend = demand.FitTrend(h)
+		j.canForecast, j.trend = true, demand.FitTrend(h)
 		j.metrics.Audit = audit.Of(h, j.trend, slices.Max(j.spec.Forecast))
 		if err := j.openScenarios(); err != nil {
 			return err
@@ -57,16 +57,6 @@ func (j *job) observeChange(before, after models.Observed) {
 		Description: "The new class, where the land changed.",
 		Topic:       catalog.Change, Since: before.Year, Year: after.Year,
 	}, j.history.Legend, changed)
-}
-
-// canForecast reports whether any cell was seen to change.
-func (j *job) canForecast() bool {
-	for _, t := range j.metrics.Transitions {
-		if models.Table[int](t.Cells).Changed() > 0 {
-			return true
-		}
-	}
-	return false
 }
 
 func countGaps(cells []uint8) int { return bytes.Count(cells, []byte{0}) }

@@ -90,23 +90,12 @@ func (l *Land) Place(quotas models.Table[int], score Scorer) error {
 func shortlistSizes(quotas models.Table[int]) models.Table[int] {
 	const budget = 6 << 20
 	sizes, transitions := models.NewTable[int](len(quotas)-1), 0
-	eachTransition(quotas, func(_, _, _ int) { transitions++ })
-	eachTransition(quotas, func(from, to, quota int) {
+	quotas.EachChange(func(_, _, _ int) { transitions++ })
+	quotas.EachChange(func(from, to, quota int) {
 		// At worst, the class's other transitions take all the cells that this one would like best.
 		sizes[from][to] = min(quotas.Lost(from), max(2*quota, budget/transitions))
 	})
 	return sizes
-}
-
-// eachTransition visits the figures off the diagonal that are above zero.
-func eachTransition(table models.Table[int], visit func(from, to, n int)) {
-	for from, row := range table {
-		for to, n := range row {
-			if n > 0 && to != from {
-				visit(from, to, n)
-			}
-		}
-	}
 }
 
 // settle takes the offers for one start class in descending order.
@@ -137,7 +126,7 @@ func (l *Land) Rank(least, most models.Table[int], score Scorer) (Lists, error) 
 	if err := l.rankInto(ranked, l.openMarket(most, true), score); err != nil {
 		return nil, err
 	}
-	eachTransition(least, func(from, to, cells int) {
+	least.EachChange(func(from, to, cells int) {
 		if len(ranked[from][to]) < cells {
 			short[from][to] = cells
 		}

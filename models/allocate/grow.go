@@ -22,7 +22,7 @@ type Patching struct {
 // Like Place, it leaves the shortfall in the quotas.
 func (l *Land) Grow(quotas models.Table[int], patching Patching, random *rand.Rand) {
 	drift := newDrift(l.Grid, random)
-	eachTransition(quotas, func(from, to, quota int) {
+	quotas.EachChange(func(from, to, quota int) {
 		seeds, sizes := patching.Seeds[from][to], patching.Sizes[from][to]
 		g := grower{
 			Land: l, from: uint8(from), to: uint8(to), random: random, drift: drift,

@@ -27,7 +27,7 @@ func (l *Land) openMarket(sizes models.Table[int], mayDefer bool) *market {
 		land: l, targets: make([][]int, len(sizes)), lists: make([][]shortlist, len(sizes)),
 		weighted: l.Scenario.Weighs(), mayDefer: mayDefer,
 	}
-	eachTransition(sizes, func(from, to, size int) {
+	sizes.EachChange(func(from, to, size int) {
 		if m.lists[from] == nil {
 			m.lists[from] = make([]shortlist, len(sizes))
 		}

@@ -33,7 +33,7 @@ func Simulate(plan *demand.Plan, years []int, stepYears float64, scorer func(Ste
 			due := goal
 			if steps > 1 {
 				due = plan.Quotas(next)
-				eachTransition(due, func(from, to, cells int) { due[from][to] = min(cells, goal[from][to]) })
+				due.EachChange(func(from, to, cells int) { due[from][to] = min(cells, goal[from][to]) })
 			}
 			if err := land.Place(land.outstanding(due), scorer(Step{land, now, next, land.outstanding(due)})); err != nil {
 				return err
@@ -63,6 +63,6 @@ func (l *Land) undoSurplus(goal models.Table[int]) {
 // outstanding returns the changes that are due and not yet placed.
 func (l *Land) outstanding(due models.Table[int]) models.Table[int] {
 	open := models.NewTable[int](len(due) - 1)
-	eachTransition(due, func(from, to, cells int) { open[from][to] = max(cells-len(l.placed[from][to]), 0) })
+	due.EachChange(func(from, to, cells int) { open[from][to] = max(cells-len(l.placed[from][to]), 0) })
 	return open
 }

@@ -20,7 +20,7 @@ type Trend struct {
 
 	// spreads holds the Spread of each transition on its own.
 	spreads      models.Table[float64]
-	built        models.ClassSet
+	built, open  models.ClassSet
 	builtReverts bool
 }
 
@@ -28,6 +28,7 @@ type Trend struct {
 func FitTrend(h models.History) Trend {
 	observed, lasting := intervalsOf(h)
 	t := Trend{Span: observed[len(observed)-1].Years, built: h.Legend.WithRole(models.Built), builtReverts: h.BuiltReverts}
+	t.open = h.Legend.All().Without(t.built)
 	memory := chooseMemory(observed)
 	t.Spread, t.spreads = spreadsOf(observed, memory)
 	t.Rates, t.Lasting = FitRates(t.weigh(observed, memory)), FitRates(t.weigh(lasting, memory))
@@ -35,7 +36,7 @@ func FitTrend(h models.History) Trend {
 	var cells, years float64
 	for age := range observed {
 		interval, weight := observed[len(observed)-1-age], math.Pow(memory, float64(age))
-		cells += weight * t.newlyBuilt(interval.Cells)
+		cells += weight * interval.Cells.Between(t.open, t.built)
 		years += weight * interval.Years
 	}
 	t.BuiltPerYear = cells / years
@@ -64,17 +65,6 @@ func (t Trend) weigh(intervals []Interval, memory float64) []Interval {
 	return weighted
 }
 
-func (t Trend) newlyBuilt(cells models.Table[float64]) (sum float64) {
-	for from, row := range cells {
-		for to, n := range row {
-			if t.built.Has(to) && !t.built.Has(from) {
-				sum += n
-			}
-		}
-	}
-	return sum
-}
-
 // Expected returns how many of the cells of each class at the origin are of each class so many years later.
 func (t Trend) Expected(counts []int, years float64) models.Table[float64] {
 	first, then := t.Rates.Over(min(years, t.Span)), t.Lasting.Over(max(years-t.Span, 0))
@@ -92,7 +82,7 @@ func (t Trend) Expected(counts []int, years float64) models.Table[float64] {
 
 // keepBuildingPace scales new building to a steady area a year: towns do not slow down as open land runs out.
 func (t Trend) keepBuildingPace(cells models.Table[float64], years float64) {
-	expected := t.newlyBuilt(cells)
+	expected := cells.Between(t.open, t.built)
 	if expected == 0 {
 		return
 	}

@@ -32,16 +32,6 @@ func entropyTerm(p float64) float64 {
 	return -p * math.Log(p)
 }
 
-func newDoubt(start []uint8) *doubt {
-	d := &doubt{cells: make([]uint8, len(start))}
-	for i, class := range start {
-		if class == 0 {
-			d.cells[i] = math.MaxUint8
-		}
-	}
-	return d
-}
-
 // lookAhead stretches the chance of change over so many spans, keeping its split between the classes.
 func (d *doubt) lookAhead(spans float64, classes int) {
 	unit := models.MaxUncertainty / math.Log(float64(max(classes, 2)))
@@ -74,7 +64,7 @@ func (d *doubt) measure(w models.Window, parts []part) {
 func (d *doubt) snapshot(protected models.Mask) []uint8 {
 	cells := slices.Clone(d.cells)
 	for i := range cells {
-		if protected.Has(i) && cells[i] != math.MaxUint8 {
+		if protected.Has(i) && cells[i] != models.NoUncertainty {
 			cells[i] = 0
 		}
 	}

@@ -24,7 +24,7 @@ func (f Forecaster) Forecast(years []int, scenario models.Scenario, emit func(mo
 	if err != nil {
 		return err
 	}
-	run := &simulation{Forecaster: f, scenario: scenario, doubt: newDoubt(o.start)}
+	run := &simulation{Forecaster: f, scenario: scenario, doubt: &doubt{cells: models.Certain(o.start)}}
 	// One step may reach a little past the span that was learnt. Annual maps would otherwise cost a pass a year.
 	stepYears := max(1.5*float64(o.model.span()), 3)
 	return allocate.Simulate(plan, years, stepYears, run.scorer, func(forecast models.Forecast) error {

@@ -27,7 +27,7 @@ func StandardGroups(legend models.Legend) []Group {
 	}, func(g Group) bool { return g.From.Empty() || g.To.Empty() })
 }
 
-func (g Group) holds(from, to int) bool { return from != to && g.From.Has(from) && g.To.Has(to) }
+func (g Group) holds(from, to int) bool { return models.Change{From: g.From, To: g.To}.Holds(from, to) }
 
 // outcomesOf lists the positions of the outcomes that belong to a group.
 func (c *Classifier) outcomesOf(g Group) (outcomes []int) {

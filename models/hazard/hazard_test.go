@@ -129,7 +129,7 @@ func TestUncertaintyIsTheNormalisedEntropy(t *testing.T) {
 	parts := []part{{sites: []models.Spot{0}, grades: [][]grade{{gradeOf(0.5)}, {gradeOf(0.25)}, {gradeOf(0.25)}}}}
 	// One span leaves chances of ½, ¼ and ¼, and two leave ¼, ⅜ and ⅜.
 	for spans, nats := range map[float64]float64{1: 1.039721, 2: 1.082196} {
-		d := newDoubt([]uint8{1})
+		d := &doubt{cells: models.Certain([]uint8{1})}
 		d.lookAhead(spans, 4)
 		d.measure(w, parts)
 		assert.InDelta(t, nats/math.Log(4)*models.MaxUncertainty, d.cells[0], 0.51)

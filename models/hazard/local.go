@@ -11,23 +11,23 @@ import (
 // cells clear, and the bars are interpolated: a cell's score is its chance divided by the bar where it lies.
 
 const (
-	// localMetres is the side of that square, which is three patches wide.
+	// localMetres is the side of that square, which is three tracts wide.
 	localMetres = 12_000
 	// barShift coarsens grades to eight in each doubling of the chance.
 	barShift = 8
 )
 
-// patches divides a grid into squares.
-type patches struct{ side, columns, rows int }
+// tracts divides a grid into squares.
+type tracts struct{ side, columns, rows int }
 
-func (p patches) of(w models.Window, spot models.Spot) int {
+func (p tracts) of(w models.Window, spot models.Spot) int {
 	x, y := spot.XY()
 	return (w.Y+y)/p.side*p.columns + (w.X+x)/p.side
 }
 
-// around lists a patch and its neighbours.
-func (p patches) around(patch int) (near []int) {
-	column, row := patch%p.columns, patch/p.columns
+// around lists a tract and its neighbours.
+func (p tracts) around(tract int) (near []int) {
+	column, row := tract%p.columns, tract/p.columns
 	for y := max(row-1, 0); y < min(row+2, p.rows); y++ {
 		for x := max(column-1, 0); x < min(column+2, p.columns); x++ {
 			near = append(near, y*p.columns+x)
@@ -36,9 +36,9 @@ func (p patches) around(patch int) (near []int) {
 	return near
 }
 
-// bar is one transition's bar, by patch.
+// bar is one transition's bar, by tract.
 type bar struct {
-	patches
+	tracts
 	// lately counts the cells that made the transition in the last interval, and histograms the cells that could now.
 	lately     []int
 	histograms [][grades >> barShift]int32
@@ -58,13 +58,13 @@ func (l *localBars) of(from, to int) *bar {
 func (o *Outlook) localBars(quotas models.Table[int]) (*localBars, error) {
 	grid := o.history.Grid
 	side := max(int(localMetres/3/grid.CellHeight), 64)
-	layout := patches{side, (grid.Width + side - 1) / side, (grid.Height + side - 1) / side}
+	layout := tracts{side, (grid.Width + side - 1) / side, (grid.Height + side - 1) / side}
 	l := &localBars{make([][]*bar, len(quotas))}
 	for from, row := range quotas {
 		l.byTransition[from] = make([]*bar, len(row))
 		for to, quota := range row {
 			if n := layout.columns * layout.rows; to != from && quota*50 > quotas.Changed() {
-				l.byTransition[from][to] = &bar{patches: layout, lately: make([]int, n), histograms: make([][grades >> barShift]int32, n)}
+				l.byTransition[from][to] = &bar{tracts: layout, lately: make([]int, n), histograms: make([][grades >> barShift]int32, n)}
 			}
 		}
 	}
@@ -106,14 +106,14 @@ func (l *localBars) tally(o *Outlook) error {
 	})
 }
 
-// raise sets each patch's bar so that the cells around it that clear it number its share of the quota.
+// raise sets each tract's bar so that the cells around it that clear it number its share of the quota.
 func (b *bar) raise(quota int) {
 	total := 1
 	for _, cells := range b.lately {
 		total += cells
 	}
-	for patch := range b.lately {
-		near, wanted := b.around(patch), 0.0
+	for tract := range b.lately {
+		near, wanted := b.around(tract), 0.0
 		for _, other := range near {
 			wanted += float64(b.lately[other]) * float64(quota) / float64(total)
 		}
@@ -129,7 +129,7 @@ func (b *bar) raise(quota int) {
 	b.lately, b.histograms = nil, nil
 }
 
-// at interpolates the bar between the centres of the patches, in grades, and returns it as a chance.
+// at interpolates the bar between the centres of the tracts, in grades, and returns it as a chance.
 func (b *bar) at(w models.Window, spot models.Spot) float32 {
 	between := func(cell, count int) (low, high int, share float32) {
 		position := min(max((float32(cell)+0.5)/float32(b.side)-0.5, 0), float32(count-1))

@@ -72,14 +72,12 @@ func newReplay(h models.History) (r *replay, err error) {
 // hits estimates how many of the changed cells lay among the best for their transition, down to depth times its size.
 func (r *replay) hits(n Neighbourhood, depth int) (hits float64) {
 	changed := r.counts.Changed()
-	for from, row := range r.counts {
-		for to, cells := range row {
-			// Minor transitions cannot sway the choice, and there may be hundreds.
-			if to != from && cells*500 > changed {
-				hits += hitsWithin(r.trials(n, from, to), float64(depth*cells))
-			}
+	r.counts.EachChange(func(from, to, cells int) {
+		// Minor transitions cannot sway the choice, and there may be hundreds.
+		if cells*500 > changed {
+			hits += hitsWithin(r.trials(n, from, to), float64(depth*cells))
 		}
-	}
+	})
 	return hits
 }
 

@@ -1,7 +1,6 @@
 package markov
 
 import (
-	"math"
 	"math/rand/v2"
 	"runtime"
 	"slices"
@@ -74,12 +73,7 @@ func seedCounts(plan *demand.Plan, years []int) (least, most models.Table[int]) 
 
 // assess runs the ensemble to a forecast's year, and sets its uncertainty to the share of the runs that disagree with it.
 func (e *ensemble) assess(f *models.Forecast) {
-	f.Uncertainty, f.Ensemble = make([]uint8, len(f.Cells)), &models.Ensemble{Gains: make([][][]float64, Runs)}
-	for cell, class := range f.Cells {
-		if class == 0 {
-			f.Uncertainty[cell] = math.MaxUint8
-		}
-	}
+	f.Uncertainty, f.Ensemble = models.Certain(f.Cells), &models.Ensemble{Gains: make([][][]float64, Runs)}
 	var mu sync.Mutex
 	var group sync.WaitGroup
 	// Each worker holds a whole map, so there are few.

@@ -1,34 +1,10 @@
 package score
 
-import (
-	"cmp"
-	"slices"
-)
-
-// Case is one scored cell. Its weight is the inverse of its chance of being sampled.
-type Case struct {
-	Score, Weight float32
-	Changed       bool
-}
-
 // Tie is the weight of the cells that share one score.
 type Tie struct{ Changed, Stayed float64 }
 
 // Ranking lists ties from the highest score to the lowest. A histogram of scores, reversed, is one too.
 type Ranking []Tie
-
-// Rank sorts the cases, in place, into a ranking.
-func Rank(cases []Case) Ranking {
-	slices.SortFunc(cases, func(a, b Case) int { return cmp.Compare(b.Score, a.Score) })
-	var ranking Ranking
-	for i, c := range cases {
-		if i == 0 || c.Score != cases[i-1].Score {
-			ranking = append(ranking, Tie{})
-		}
-		ranking[len(ranking)-1].Add(c.Changed, float64(c.Weight))
-	}
-	return ranking
-}
 
 // Add counts a cell in.
 func (t *Tie) Add(changed bool, weight float64) {

@@ -9,11 +9,8 @@ import (
 )
 
 func TestWeightedRankingWithTiesMatchesScikitLearn(t *testing.T) {
-	ranking := score.Rank([]score.Case{
-		{Score: 0.1, Weight: 20}, {Score: 0.8, Weight: 2, Changed: true}, {Score: 0.3, Weight: 10},
-		{Score: 0.9, Weight: 1, Changed: true}, {Score: 0.8, Weight: 5}, {Score: 0.5, Weight: 1, Changed: true},
-		{Score: 0.8, Weight: 1}, {Score: 0.3, Weight: 1, Changed: true},
-	})
+	// The cells scored 0.9, 0.8, 0.5, 0.3 and 0.1.
+	ranking := score.Ranking{{Changed: 1}, {Changed: 2, Stayed: 6}, {Changed: 1}, {Changed: 1, Stayed: 10}, {Stayed: 20}}
 	assert.InDelta(t, 0.8722222, ranking.AUC(), 1e-7)
 	assert.InDelta(t, 0.4609524, ranking.AveragePrecision(), 1e-7)
 }

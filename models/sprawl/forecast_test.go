@@ -63,7 +63,7 @@ func TestForecast(t *testing.T) {
 		for cell, class := range start {
 			closed := class == 0 || class == sample.Town || class == sample.Water
 			chances := []uint16{outlooks[0].Chances[cell], outlooks[1].Chances[cell], outlooks[2].Chances[cell], last.Chances[cell]}
-			if closed != (chances[0] == sprawl.NoChance) || closed != (last.Uncertainty[cell] == sprawl.NoUncertainty) || !slices.IsSorted(chances) {
+			if closed != (chances[0] == sprawl.NoChance) || closed != (last.Uncertainty[cell] == models.NoUncertainty) || !slices.IsSorted(chances) {
 				require.Failf(t, "wrong chances", "%v on class %d", chances, class)
 			}
 		}

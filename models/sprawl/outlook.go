@@ -12,8 +12,7 @@ import (
 
 // The values in an Outlook's planes.
 const (
-	NoChance      = math.MaxUint16
-	NoUncertainty = math.MaxUint8
+	NoChance = math.MaxUint16
 	// UncertaintyStep is the standard deviation that 1 stands for.
 	UncertaintyStep = 0.002
 )
@@ -66,7 +65,7 @@ func (f *forecast) fill(o Outlook, north, south int, chances *byLevel, doubt flo
 		for x := range grid.Width {
 			cell := y*grid.Width + x
 			if buildable[f.start[cell]] == 0 {
-				o.Chances[cell], o.Uncertainty[cell] = NoChance, NoUncertainty
+				o.Chances[cell], o.Uncertainty[cell] = NoChance, models.NoUncertainty
 				continue
 			}
 			if f.levels[cell] == 0 {
