@@ -34,7 +34,7 @@ func (s Stack) view(dataset *godal.Dataset) (*godal.Dataset, error) {
 func (s Stack) warp(view *godal.Dataset, grid Grid, how resampling, dst []float64) error {
 	method, kind := cmp.Or(how.Method, Nearest), godal.Float64
 	// GDAL is over twice as fast in 32 bits, and with no nodata value for the target.
-	if !slices.ContainsFunc(s, Band.needsDoubles) {
+	if !slices.ContainsFunc(s, method.needsDoubles) {
 		kind = godal.Float32
 	}
 	target, err := grid.canvas(kind, len(s))
@@ -48,7 +48,7 @@ func (s Stack) warp(view *godal.Dataset, grid Grid, how resampling, dst []float6
 			return err
 		}
 	}
-	switches := words("-r", method, "-ovr NONE -et 0.01 -dstnodata None -wo UNIFIED_SRC_NODATA=NO")
+	switches := words("-r", method, "-wt", kind, "-ovr NONE -et 0.01 -dstnodata None -wo UNIFIED_SRC_NODATA=NO")
 	// GDAL would judge the scale by the box round each piece, and so blur a low, wide one on a turned grid.
 	switches = append(switches, "-wo", fmt.Sprint("XSCALE=", 1/how.across), "-wo", fmt.Sprint("YSCALE=", 1/how.down))
 	if err := target.WarpInto([]*godal.Dataset{view}, switches, quiet); err != nil {
@@ -61,7 +61,10 @@ func (s Stack) warp(view *godal.Dataset, grid Grid, how resampling, dst []float6
 	return err
 }
 
-// needsDoubles reports whether a 32-bit float would round the band's cells, or its values before they are scaled.
-func (b Band) needsDoubles() bool {
-	return !slices.Contains([]godal.DataType{godal.Byte, godal.Int16, godal.UInt16, godal.Float32}, b.kind) || b.Scale != 1 || b.Offset != 0
+// needsDoubles reports whether a 32-bit float would round a band's cells, or its values before they are scaled.
+// Whole numbers that are averaged need not be exact beyond 24 bits, as codes must.
+func (m Method) needsDoubles(b Band) bool {
+	small := slices.Contains([]godal.DataType{godal.Byte, godal.Int16, godal.UInt16, godal.Float32}, b.kind)
+	averaged := b.Integer && (m == Bilinear || m == Mean)
+	return !small && !averaged || b.Scale != 1 || b.Offset != 0
 }

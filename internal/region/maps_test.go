@@ -99,6 +99,10 @@ func TestCodesOfAnySizeAndType(t *testing.T) {
 	write(f, "b.tif", rastertest.TIFF{Width: 2}, []int16{311, 311 - 256, 311, 311 - 512})
 	assert.Equal(t, []uint8{4, 3, 4, 1}, f.load(twoMaps).History.Newest().Cells(), "codes that share their low byte")
 
+	write(f, "a.tif", rastertest.TIFF{Width: 1, Transform: at(0, 0, 60)}, []int32{1<<24 + 1})
+	assert.Contains(t, classNames(f.load(twoMaps)), "16777217", "a code that no 32-bit float holds, resampled")
+
+	write(f, "a.tif", rastertest.TIFF{Width: 2}, []float64{0, 311, 311, 0})
 	write(f, "b.tif", rastertest.TIFF{Width: 2}, []int32{0, 311, 700_000, 0})
 	assert.Equal(t, 3, f.load(twoMaps).History.Legend[2].Code, "codes too large to store are numbered from 1")
 }
