@@ -6,8 +6,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"sync"
 
+	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/sync/singleflight"
 
 	"github.com/landcast-maps/landcast/internal/raster"
@@ -46,22 +46,28 @@ type build struct {
 	store
 	sharedVersion string
 	layers        raster.Layers
-	// opened holds each *raster.Pyramid by its href.
-	opened  sync.Map
-	opening singleflight.Group
+	opening       singleflight.Group
 }
+
+type buildFile struct {
+	*build
+	href string
+}
+
+// opened holds the files last used, of all builds. Points read every layer, so a server would otherwise come to hold them all.
+var opened, _ = lru.New[buildFile, *raster.Pyramid](2048) // fails only for a size below one
 
 func (b *build) version(string) string { return b.sharedVersion }
 
 // raster shares one opening among the many tiles that a map asks for at once, and keeps it only if it succeeds.
 func (b *build) raster(href string) (*raster.Pyramid, error) {
-	if pyramid, ok := b.opened.Load(href); ok {
-		return pyramid.(*raster.Pyramid), nil
+	if pyramid, ok := opened.Get(buildFile{b, href}); ok {
+		return pyramid, nil
 	}
 	pyramid, err, _ := b.opening.Do(href, func() (any, error) {
 		pyramid, err := b.layers.Open(b.locate(href))
 		if err == nil {
-			b.opened.Store(href, pyramid)
+			opened.Add(buildFile{b, href}, pyramid)
 		}
 		return pyramid, err
 	})

@@ -52,5 +52,5 @@ func (r *Region) Version(asset Asset) string { return r.contents.version(asset.H
 // Open reads one of the region's assets.
 func (r *Region) Open(asset Asset) (io.ReadSeekCloser, error) { return r.contents.open(asset.Href) }
 
-// Raster opens the layer's file when it is first called, and again after a failure.
+// Raster opens the layer's file unless it was opened lately. A failure is not remembered.
 func (l Layer) Raster() (*raster.Pyramid, error) { return l.Region.contents.raster(l.Href) }
