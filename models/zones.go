@@ -30,7 +30,7 @@ func NewZones(names []string, cells []uint16) Zones {
 }
 
 // runAt returns a cell's zone, and the first cell after it that lies in another.
-func (z Zones) runAt(cell int) (zone, end int) {
+func (z *Zones) runAt(cell int) (zone, end int) {
 	if z.runs == nil {
 		return 0, math.MaxInt
 	}
@@ -42,13 +42,13 @@ func (z Zones) runAt(cell int) (zone, end int) {
 }
 
 // Of returns a cell's zone.
-func (z Zones) Of(cell int) int {
+func (z *Zones) Of(cell int) int {
 	zone, _ := z.runAt(cell)
 	return zone
 }
 
 // Holding lists the totals that a cell counts towards: 0 for the whole region, and its zone if it has one.
-func (z Zones) Holding(cell int) []int {
+func (z *Zones) Holding(cell int) []int {
 	if zone := z.Of(cell); zone != 0 {
 		return []int{0, zone}
 	}
@@ -56,7 +56,7 @@ func (z Zones) Holding(cell int) []int {
 }
 
 // EachRun visits, in order, the runs of cells [first, end) that share a value in a plane, a zone and a true area.
-func (z Zones) EachRun(grid Grid, cells []uint8, visit func(zone, first, end int, hectares float64)) {
+func (z *Zones) EachRun(grid Grid, cells []uint8, visit func(zone, first, end int, hectares float64)) {
 	grid.EachSpan(func(first, spanEnd int, hectares float64) {
 		for first < spanEnd {
 			zone, end := z.runAt(first)

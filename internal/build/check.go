@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/landcast-maps/landcast/internal/audit"
@@ -91,7 +93,11 @@ func suitedModels(r *region.Region) []string {
 	if len(h.Maps) > 2 {
 		backtest = fmt.Sprintf("Each is backtested on the map of %d.", h.Origin())
 	}
-	return []string{fmt.Sprintf("markov: CA-Markov forecasts for %v.", r.Forecast), "hazard: boosted-tree hazards and forecasts.", urban, backtest}
+	var years []string
+	for _, year := range r.Forecast {
+		years = append(years, strconv.Itoa(year))
+	}
+	return []string{fmt.Sprintf("markov: CA-Markov forecasts for %s.", strings.Join(years, ", ")), "hazard: boosted-tree hazards and forecasts.", urban, backtest}
 }
 
 // estimateTime rests on the processor time of builds of 0.2 to 10 million cells. It is right to a factor of about three.

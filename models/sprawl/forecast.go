@@ -48,6 +48,7 @@ func (m *Model) Forecast(h models.History, trend demand.Trend, years []int, scen
 		if err := f.rank(growth, now, now+step); err != nil {
 			return err
 		}
+		f.scene.Before = nil // later steps look at simulated growth
 		for ; len(years) > 0 && years[0] <= now+step; years = years[1:] {
 			if err := emit(f.outlook(years[0], f.due(now, years[0]))); err != nil {
 				return err

@@ -72,9 +72,9 @@ func (s *Survey) Measure(footprint []uint8) []Indicators {
 			s.spread(&built[area], s.targets[area], st)
 		}
 	})
-	s.sumPatches(areas, footprint, models.Zones{})
+	s.sumPatches(areas, footprint, &models.Zones{})
 	if s.zones.Names != nil {
-		s.sumPatches(areas, footprint, s.zones)
+		s.sumPatches(areas, footprint, &s.zones)
 	}
 	for i := range areas {
 		a := &areas[i]
@@ -89,8 +89,8 @@ func (s *Survey) Measure(footprint []uint8) []Indicators {
 }
 
 // sumPatches counts the patches of each zone or, with no zones, of the region. It leaves its sums to be divided by the land.
-func (s *Survey) sumPatches(areas []Indicators, footprint []uint8, zones models.Zones) {
-	for _, patch := range patches.FindWithin(s.grid, footprint, models.Classes(Built), zones) {
+func (s *Survey) sumPatches(areas []Indicators, footprint []uint8, zones *models.Zones) {
+	for _, patch := range patches.FindWithin(s.grid, footprint, models.Classes(Built), *zones) {
 		zone := zones.Of(int(patch[0].First))
 		if zones.Names != nil && zone == 0 {
 			continue
@@ -98,7 +98,7 @@ func (s *Survey) sumPatches(areas []Indicators, footprint []uint8, zones models.
 		a, hectares := &areas[zone], 0.0
 		patch.Each(func(cell int) {
 			hectares += s.grid.Hectares(cell)
-			a.EdgeDensity += edgeMetres(s.grid, footprint, zones, cell)
+			a.EdgeDensity += edgeMetres(&s.grid, footprint, zones, cell)
 		})
 		a.Patches++
 		a.LargestPatchShare, a.MeshHectares = max(a.LargestPatchShare, hectares), a.MeshHectares+hectares*hectares
@@ -106,7 +106,7 @@ func (s *Survey) sumPatches(areas []Indicators, footprint []uint8, zones models.
 }
 
 // edgeMetres is the length of a cell's sides that face open land in its own zone.
-func edgeMetres(grid models.Grid, footprint []uint8, zones models.Zones, cell int) (metres float64) {
+func edgeMetres(grid *models.Grid, footprint []uint8, zones *models.Zones, cell int) (metres float64) {
 	x, y := cell%grid.Width, cell/grid.Width
 	side := func(exists bool, other int, length float64) {
 		if exists && footprint[other] == Open && zones.Of(other) == zones.Of(cell) {

@@ -35,7 +35,7 @@ func TextureOf(grid models.Grid, footprint []uint8) Texture {
 	for cell, land := range footprint {
 		if land == 0 {
 			t.Density[cell] = NoTexture
-		} else if land == Built && edgeMetres(grid, footprint, models.Zones{}, cell) > 0 {
+		} else if land == Built && edgeMetres(&grid, footprint, &models.Zones{}, cell) > 0 {
 			scene.Now[cell] = fringe
 		}
 	}
