@@ -95,7 +95,6 @@ func (s *serving) settle() error {
 
 // serve answers requests until the command's context ends, and then lets those under way finish.
 func (s *serving) serve(command *cobra.Command, paths []string) error {
-	raster.ReturnFreedMemory()
 	library, err := catalog.OpenLibrary(paths)
 	if err != nil {
 		return err

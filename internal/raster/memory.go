@@ -21,9 +21,9 @@ import (
 	"strconv"
 )
 
-// ReturnFreedMemory keeps a long-running process near the memory that GDAL really uses. Otherwise glibc gives each new
-// thread a heap of its own, and the blocks that come and go leave holes in each that are never filled.
-func ReturnFreedMemory() { C.tune_malloc(BlockSide * BlockSide) }
+// This keeps a process near the memory that GDAL really uses. Otherwise glibc gives each new thread a heap of its own,
+// and the blocks that come and go leave holes in each that are never filled.
+func init() { C.tune_malloc(BlockSide * BlockSide) }
 
 // LimitCache bounds GDAL's cache of blocks.
 // It has no effect after the first read, or if the environment sets a bound.

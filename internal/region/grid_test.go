@@ -85,9 +85,9 @@ func TestTooLargeIsRefusedWithACellThatFits(t *testing.T) {
 	defer func() { machineMemory = actual }()
 	machineMemory = func() (uint64, error) { return 1.9e9, nil }
 	f := newFolder(t)
-	// 400 million cells of 13.5 bytes, where there is room for 104 million: twice the size, and a tenth, rounded up.
+	// 400 million cells of 12.5 bytes, where there is room for 112 million: twice the size, and a tenth, rounded up.
 	write(f, "b.tif", rastertest.TIFF{Width: 2, Transform: at(0, 0, 10_000)}, []uint8{1, 1, 1, 1})
-	f.refuses(twoMaps+"[grid]\ncell = 1", "400 million cells would take about 5.9 GB", "has 1.9 GB", "cell = 2.5 ")
+	f.refuses(twoMaps+"[grid]\ncell = 1", "400 million cells would take about 5.5 GB", "has 1.9 GB", "cell = 2.5 ")
 	machineMemory = func() (uint64, error) { return 1e15, nil }
 	f.refuses(twoMaps+"[grid]\ncell = 0.001", "the limit is 2,000 million cells")
 }

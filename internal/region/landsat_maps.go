@@ -76,7 +76,7 @@ func (r *Region) readEpoch(e *epoch) error {
 	}
 	for _, index := range landsat.Indices {
 		values := index.Plane(composite)
-		plane, err := r.spool(values)
+		plane, err := r.spool(func(y int, row []float32) { copy(row, values[y*len(row):]) })
 		if err != nil {
 			return err
 		}

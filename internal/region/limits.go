@@ -19,11 +19,14 @@ const (
 	maxBands = 256
 )
 
+// A build takes baseBytes, and for each cell workBytes, more with a boundary, and a little for each packed map.
 const (
-	// A build takes baseBytes, and for each cell workBytes and mapBytes for each map: its one, and the collector's slack.
-	baseBytes = 500e6
-	workBytes = 11
-	mapBytes  = 1.25
+	baseBytes     = 500e6
+	workBytes     = 12
+	boundaryBytes = 2
+	mapBytes      = 0.25
+	// Landsat needs a composite, and each epoch's map and surfaces.
+	compositeBytes, epochBytes = 15, 2.5
 )
 
 // machineMemory returns the bytes that this process may use: its container's, or else the machine's.
@@ -32,15 +35,14 @@ var machineMemory = memlimit.ApplyFallback(memlimit.FromCgroup, memlimit.FromSys
 // Memory estimates the bytes that a build takes at its peak.
 func (r *Region) Memory() float64 {
 	years, _ := r.years() // checked on reading
-	planes := len(years)
+	cellBytes := workBytes + mapBytes*float64(len(years))
 	if r.Boundary != nil {
-		planes *= 2
+		cellBytes += boundaryBytes
 	}
 	if r.Landsat != nil {
-		const compositeBytes = 12
-		planes += compositeBytes + len(years)
+		cellBytes += compositeBytes + epochBytes*float64(len(years))
 	}
-	return baseBytes + r.cells()*(workBytes+mapBytes*float64(planes))
+	return baseBytes + r.cells()*cellBytes
 }
 
 func (r *Region) cells() float64 { return float64(r.Raster.Width) * float64(r.Raster.Height) }

@@ -30,6 +30,9 @@ type Region struct {
 	// excluded is nil if no land is.
 	excluded models.Mask
 
+	// burning makes drivers of shapes take turns, as each needs a few bytes a cell.
+	burning sync.Mutex
+
 	mu      sync.Mutex
 	scratch []io.Closer
 }

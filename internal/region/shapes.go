@@ -24,15 +24,17 @@ func (r *Region) readShapes(name string, source Source, kind string) ([]models.D
 	case source.Field != "":
 		return nil, errors.New(`shapes give the distance to them, which takes no field. For the field's values, add kind = "category"`)
 	}
-	cells, err := read(source)
+	r.burning.Lock()
+	defer r.burning.Unlock()
+	rows, err := read(source)
 	if err != nil {
 		return nil, err
 	}
-	driver.Plane, err = r.spool(cells)
+	driver.Plane, err = r.spool(rows)
 	return []models.Driver{driver}, err
 }
 
-func (r *Region) distanceTo(source Source) ([]float32, error) {
+func (r *Region) distanceTo(source Source) (rowSource, error) {
 	// A road just beyond the maps' edge is still near.
 	const margin = 128
 	wider := r.Raster.Part(r.Raster.Rect().Inset(-margin))
@@ -48,24 +50,21 @@ func (r *Region) distanceTo(source Source) ([]float32, error) {
 	for y := range wider.Height {
 		ground.CellWidths = append(ground.CellWidths, grid.CellWidths[min(max(y-margin, 0), grid.Height-1)])
 	}
-	metres := features.DistanceMap(ground, marked)
-	for y := range grid.Height {
-		copy(metres[y*grid.Width:][:grid.Width], metres[(y+margin)*wider.Width+margin:])
-	}
-	return metres[:grid.Len()], nil
+	measure := features.Distances(ground, marked)
+	return func(y int, row []float32) { measure(margin, y+margin, row) }, nil
 }
 
-func (r *Region) categoriesOf(source Source) ([]float32, error) {
+func (r *Region) categoriesOf(source Source) (rowSource, error) {
 	positions, labels, err := r.labels(source)
 	codes := []float32{-1} // outside every shape
 	for _, label := range labels {
 		codes = append(codes, categoryCode(label))
 	}
-	cells := make([]float32, len(positions))
-	for i, position := range positions {
-		cells[i] = codes[position]
-	}
-	return cells, err
+	return func(y int, row []float32) {
+		for x, position := range positions[y*len(row):][:len(row)] {
+			row[x] = codes[position]
+		}
+	}, err
 }
 
 // categoryCode numbers a label by itself alone, so that it has the same code in every file: a scenario's layer, another

@@ -33,18 +33,26 @@ func (r *Region) newPlanes(count int) ([]spooled, error) {
 	return planes, file.Truncate(int64(count) * size)
 }
 
-// spool moves a whole plane out of memory.
-func (r *Region) spool(cells models.Values) (models.Plane, error) {
+// rowSource fills in a row of a plane. Any goroutine may call it.
+type rowSource func(y int, row []float32)
+
+// spool writes a plane that is never whole in memory.
+func (r *Region) spool(fill rowSource) (models.Plane, error) {
 	planes, err := r.newPlanes(1)
 	if err != nil {
 		return nil, err
 	}
-	grid, buffer := r.History.Grid, new([models.Side * models.Side]float32)
-	for y := 0; y < grid.Height && err == nil; y += models.Side {
-		piece := image.Rect(0, y, grid.Width, min(y+models.Side, grid.Height))
-		err = planes[0].write(piece, cells[y*grid.Width:], buffer)
-	}
-	return planes[0], err
+	const rows = models.Side / 8
+	grid := r.History.Grid
+	strips := (grid.Height + rows - 1) / rows
+	return planes[0], models.Parallel(strips, func(strip int) error {
+		piece := image.Rect(0, strip*rows, grid.Width, min((strip+1)*rows, grid.Height))
+		cells := make([]float32, piece.Dy()*grid.Width)
+		for y := range piece.Dy() {
+			fill(piece.Min.Y+y, cells[y*grid.Width:][:grid.Width])
+		}
+		return planes[0].write(piece, cells, new([models.Side * models.Side]float32))
+	})
 }
 
 // write stores a piece of the plane that begins on a window's west edge, and lies within one row of windows.

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/graph/path"
 	"gonum.org/v1/gonum/graph/simple"
 
+	"github.com/landcast-maps/landcast/models"
 	"github.com/landcast-maps/landcast/models/features"
 )
 
@@ -104,5 +105,7 @@ func (s *Island) metresTo(lines []orb.LineString) []float32 {
 			}
 		}
 	}
-	return features.DistanceMap(s.History.Grid, marked)
+	metres, measure := make(models.Values, len(marked)), features.Distances(s.History.Grid, marked)
+	models.Each(s.size, func(y int) { measure(0, y, metres[y*s.size:][:s.size]) })
+	return metres
 }

@@ -83,15 +83,25 @@ func TestSharesAndDistancesMatchBruteForce(t *testing.T) {
 	}
 }
 
+func distanceMap(grid models.Grid, marked []uint8) []float32 {
+	metres, measure := make([]float32, grid.Len()), features.Distances(grid, marked)
+	for y := range grid.Height {
+		row := metres[y*grid.Width:][:grid.Width]
+		measure(0, y, row[:3])
+		measure(3, y, row[3:])
+	}
+	return metres
+}
+
 func TestDistanceMapMatchesBruteForce(t *testing.T) {
 	grid := models.SquareGrid(90, 70, 20)
 	grid.CellHeight = 35
 	marked, marks := make([]uint8, grid.Len()), rand.New(rand.NewPCG(3, 4)).Perm(grid.Len())[:9]
-	assert.True(t, math.IsInf(float64(features.DistanceMap(grid, marked)[0]), 1))
+	assert.True(t, math.IsInf(float64(distanceMap(grid, marked)[0]), 1))
 	for _, mark := range marks {
 		marked[mark] = 1
 	}
-	for cell, metres := range features.DistanceMap(grid, marked) {
+	for cell, metres := range distanceMap(grid, marked) {
 		nearest := math.Inf(1)
 		for _, mark := range marks {
 			nearest = min(nearest, math.Hypot(20*float64(cell%90-mark%90), 35*float64(cell/90-mark/90)))

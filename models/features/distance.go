@@ -12,24 +12,23 @@ import (
 
 const noGap = math.MaxUint16 - 1
 
-// DistanceMap returns the metres from every cell of a grid to the nearest one that is not zero in marked,
-// or +Inf if there is none.
-func DistanceMap(grid models.Grid, marked []uint8) []float32 {
-	gaps, metres := make([]uint16, len(marked)), make([]float32, len(marked))
+// Distances returns a function that fills out with the metres from the cells of row y, from column x on, to the nearest
+// cell that is not zero in marked, or with +Inf if there is none. Any goroutine may call it.
+func Distances(grid models.Grid, marked []uint8) func(x, y int, out []float32) {
+	gaps := make([]uint16, len(marked))
 	for i, mark := range marked {
 		if mark == 0 {
 			gaps[i] = noGap
 		}
 	}
 	spreadGaps(gaps, grid.Width)
-	var h hull
-	for y := range grid.Height {
+	return func(x, y int, out []float32) {
+		h := hull{arcs: make([]arc, 0, grid.Width)}
 		h.build(gaps[y*grid.Width:][:grid.Width], noGap, grid.CellWidths[y], grid.CellHeight)
-		for x := range grid.Width {
-			metres[y*grid.Width+x] = h.metres(x)
+		for i := range out {
+			out[i] = h.metres(x + i)
 		}
 	}
-	return metres
 }
 
 // ReachMetres is the distance at which the Distance feature saturates on a grid.
