@@ -3,6 +3,7 @@
 package gp
 
 import (
+	"gonum.org/v1/gonum/blas/blas32"
 	"gonum.org/v1/gonum/floats"
 )
 
@@ -10,7 +11,7 @@ import (
 type Data struct {
 	Rows []Row
 	// Columns holds x, a column for each coefficient. Ridge holds the precision of each coefficient's normal prior.
-	Columns [][]float64
+	Columns [][]float32
 	Ridge   []float64
 	Places  []Point
 	// Times ascend. With only one, the process is purely spatial.
@@ -32,14 +33,22 @@ type tangent struct{ precision, pull []float64 }
 // expand returns the expected log likelihood less the ridge's penalty, and the tangent to it.
 // field holds the marginals by time and place, or nil.
 func (d *Data) expand(link likelihood, beta []float64, field [][]Marginal) (value float64, t tangent) {
-	means := d.linear(beta)
+	value, t = d.expandAround(link, d.linear(beta), field)
+	for j, b := range beta {
+		value -= d.Ridge[j] * b * b / 2
+	}
+	return value, t
+}
+
+// expandAround takes each row's linear part as given, and has no penalty.
+func (d *Data) expandAround(link likelihood, means []float32, field [][]Marginal) (value float64, t tangent) {
 	t = tangent{make([]float64, len(d.Rows)), make([]float64, len(d.Rows))}
 	for i, row := range d.Rows {
 		var g Marginal
 		if field != nil {
 			g = field[row.Time][row.Place]
 		}
-		sign, mean := -1.0, means[i]+g.Mean
+		sign, mean := -1.0, float64(means[i])+g.Mean
 		if row.Yes {
 			sign = 1
 		}
@@ -47,16 +56,13 @@ func (d *Data) expand(link likelihood, beta []float64, field [][]Marginal) (valu
 		value += row.Weight * e.value
 		t.precision[i], t.pull[i] = row.Weight*e.curvature, row.Weight*(sign*e.slope+e.curvature*mean)
 	}
-	for j, b := range beta {
-		value -= d.Ridge[j] * b * b / 2
-	}
 	return value, t
 }
 
-func (d *Data) linear(beta []float64) []float64 {
-	sums := make([]float64, len(d.Rows))
+func (d *Data) linear(beta []float64) []float32 {
+	sums := make([]float32, len(d.Rows))
 	for j, column := range d.Columns {
-		floats.AddScaled(sums, beta[j], column)
+		blas32.Implementation().Saxpy(len(sums), float32(beta[j]), column, 1, sums, 1)
 	}
 	return sums
 }

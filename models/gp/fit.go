@@ -61,7 +61,17 @@ func (d *Data) startAt(link likelihood, guess Posterior) estimate {
 
 // Logistic fits P(yes) = 1/(1 + exp(-xᵀβ)) by Newton's method. Places and times play no part.
 func Logistic(d *Data) (Posterior, error) {
-	return ascend(d.startAt(logit, Posterior{Beta: make([]float64, len(d.Columns))}), func(t tangent, _ *Posterior) (estimate, error) {
+	// Where a yes is rare, a start from the overall odds saves several steps.
+	yes, no := 0.5, 0.5
+	for _, row := range d.Rows {
+		if row.Yes {
+			yes += row.Weight
+		} else {
+			no += row.Weight
+		}
+	}
+	_, start := d.expandAround(logit, slices.Repeat([]float32{float32(math.Log(yes / no))}, len(d.Rows)), nil)
+	return ascend(estimate{from: start, next: start}, func(t tangent, _ *Posterior) (estimate, error) {
 		beta, err := solve(d.normalEquations(t))
 		if err != nil {
 			return estimate{}, err
@@ -101,27 +111,26 @@ type pool struct {
 }
 
 // pools sums a tangent by time and place. The pulls are those of each column, weighted by precision, and then its own.
-func (p process) pools(t tangent, columns [][]float64) []pool {
+func (p process) pools(t tangent, columns [][]float32) []pool {
 	places, slots := len(p.Places), make([]int32, len(p.Rows))
 	for i, row := range p.Rows {
 		slots[i] = int32(row.Time*places + row.Place)
 	}
 	// sums has a row for each column, then one for the pulls and one for the precisions.
 	n, sums := len(columns), mat.NewDense(len(columns)+2, len(p.Times)*places, nil)
-	add := func(sum, values []float64) {
+	for j, column := range columns {
+		sum := sums.RawRowView(j)
 		for i, slot := range slots {
-			sum[slot] += values[i]
+			sum[slot] += float64(column[i]) * t.precision[i]
 		}
 	}
-	weighted := make([]float64, len(slots))
-	for j, column := range columns {
-		add(sums.RawRowView(j), floats.MulTo(weighted, column, t.precision))
+	pulls, precisions := sums.RawRowView(n), sums.RawRowView(n+1)
+	for i, slot := range slots {
+		pulls[slot], precisions[slot] = pulls[slot]+t.pull[i], precisions[slot]+t.precision[i]
 	}
-	add(sums.RawRowView(n), t.pull)
-	add(sums.RawRowView(n+1), t.precision)
 	pools := make([]pool, len(p.Times))
 	for i := range pools {
-		pools[i] = pool{sums.RawRowView(n + 1)[i*places:][:places], sums.Slice(0, n+1, i*places, (i+1)*places)}
+		pools[i] = pool{precisions[i*places:][:places], sums.Slice(0, n+1, i*places, (i+1)*places)}
 	}
 	return pools
 }

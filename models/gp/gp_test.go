@@ -106,7 +106,7 @@ var trueBeta = []float64{-0.6, 0.8, -0.3}
 
 // simulate draws outcomes from the model itself, on a square of places, and also returns the field that it drew.
 func simulate(k Kernel, side int, times []float64, rowsEach int) (*Data, []float64) {
-	random, d := rand.New(rand.NewPCG(4, 2)), &Data{Times: times, Columns: make([][]float64, 3), Ridge: []float64{0.01, 0.01, 0.01}}
+	random, d := rand.New(rand.NewPCG(4, 2)), &Data{Times: times, Columns: make([][]float32, 3), Ridge: []float64{0.01, 0.01, 0.01}}
 	for i := range side * side {
 		d.Places = append(d.Places, Point{float64(i % side), float64(i / side)})
 	}
@@ -119,7 +119,7 @@ func simulate(k Kernel, side int, times []float64, rowsEach int) (*Data, []float
 		for range rowsEach {
 			x := []float64{1, random.NormFloat64(), random.NormFloat64()}
 			for j := range x {
-				d.Columns[j] = append(d.Columns[j], x[j])
+				d.Columns[j] = append(d.Columns[j], float32(x[j]))
 			}
 			d.Rows = append(d.Rows, Row{i % len(d.Places), i / len(d.Places), floats.Dot(x, trueBeta)+g+random.NormFloat64() > 0, 1})
 		}
@@ -183,7 +183,7 @@ func TestLogisticFindsTheOddsOfTwoGroups(t *testing.T) {
 	// The odds are 1 to 9 in one group and 3 to 2 in the other.
 	fit, err := Logistic(&Data{
 		Rows:    []Row{{Yes: true, Weight: 1e4}, {Weight: 9e4}, {Yes: true, Weight: 3e4}, {Weight: 2e4}},
-		Columns: [][]float64{{1, 1, 1, 1}, {0, 0, 1, 1}}, Ridge: []float64{0, 0},
+		Columns: [][]float32{{1, 1, 1, 1}, {0, 0, 1, 1}}, Ridge: []float64{0, 0},
 	})
 	require.NoError(t, err)
 	assert.InDeltaSlice(t, []float64{math.Log(1.0 / 9), math.Log(13.5)}, fit.Beta, 1e-4)

@@ -96,7 +96,7 @@ func (s *Study) addRows() {
 	var places []int
 	s.data.Places, places = gp.Gather(points, placeDepth)
 	for range s.periods {
-		s.data.Columns, s.data.Ridge = append(s.data.Columns, make([]float64, len(points))), append(s.data.Ridge, interceptRidge)
+		s.data.Columns, s.data.Ridge = append(s.data.Columns, make([]float32, len(points))), append(s.data.Ridge, interceptRidge)
 	}
 	for i, place := range places {
 		s.data.Rows[i].Place, s.data.Columns[s.data.Rows[i].Time][i] = place, 1
@@ -131,11 +131,8 @@ func (s *Study) addFormula(inputs []Input) (f Formula) {
 	}
 	f.Terms = termsOf(f.Factors)
 	for _, term := range f.Terms {
-		values, column := make([]float32, len(s.data.Rows)), make([]float64, len(s.data.Rows))
-		term.addTo(values, 1, factors)
-		for i, value := range values {
-			column[i] = float64(value)
-		}
+		column := make([]float32, len(s.data.Rows))
+		term.addTo(column, 1, factors)
 		s.data.Columns, s.data.Ridge = append(s.data.Columns, column), append(s.data.Ridge, ridge)
 	}
 	return f
