@@ -1,6 +1,10 @@
+# Freezes a small build in a new folder. Those of released formats are never written again.
+FROZEN = testdata/format-$(FORMAT)
+
 .PHONY: testdata
 testdata: build
-	rm -rf testdata/format-1
-	bin/landcast demo --generate-only --size 64 --folder testdata/format-1
-	bin/landcast build testdata/format-1/region.toml --out testdata/format-1/built --models hazard
-	cd testdata/format-1/built/sample && rm .lock */report.html */animation.gif */*.csv
+	$(if $(FORMAT),,$(error give the new format's number, as in make testdata FORMAT=2))
+	mkdir $(FROZEN)
+	bin/landcast demo --generate-only --size 64 --folder $(FROZEN)
+	bin/landcast build $(FROZEN)/region.toml --out $(FROZEN)/built --models hazard
+	cd $(FROZEN)/built/sample && rm .lock */report.html */animation.gif */*.csv

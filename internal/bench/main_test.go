@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"os/exec"
@@ -41,9 +42,31 @@ func generate(folder string, size int) []string {
 	return []string{"demo", "--generate-only", "--seed", seed, "--size", fmt.Sprint(size), "--folder", folder}
 }
 
-// landcast runs a command to its end, and returns its CPU seconds and peak megabytes.
-func landcast(b *testing.B, args ...string) (cpu, peak float64) {
-	var output strings.Builder
+// transcript keeps a command's output, and times the stage of a build that writes the report.
+type transcript struct {
+	text        strings.Builder
+	reportBegan time.Time
+	report      time.Duration
+}
+
+func (t *transcript) Write(line []byte) (int, error) {
+	if bytes.Contains(line, []byte("Writing the report")) {
+		t.reportBegan = time.Now()
+	} else if t.report == 0 && !t.reportBegan.IsZero() {
+		t.report = time.Since(t.reportBegan)
+	}
+	return t.text.Write(line)
+}
+
+// cost is what one run of a command took.
+type cost struct {
+	cpu, report time.Duration
+	peakMB      float64
+}
+
+// landcast runs a command to its end.
+func landcast(b *testing.B, args ...string) (c cost) {
+	var output transcript
 	command := exec.CommandContext(b.Context(), binary(b), args...)
 	command.Stdout, command.Stderr = &output, &output
 	require.NoError(b, command.Start())
@@ -52,10 +75,11 @@ func landcast(b *testing.B, args ...string) (cpu, peak float64) {
 	for {
 		select {
 		case err := <-ended:
-			require.NoError(b, err, output.String())
-			return (command.ProcessState.UserTime() + command.ProcessState.SystemTime()).Seconds(), peak
+			require.NoError(b, err, output.text.String())
+			c.cpu, c.report = command.ProcessState.UserTime()+command.ProcessState.SystemTime(), output.report
+			return c
 		case <-time.After(20 * time.Millisecond):
-			peak = max(peak, peakMB(command.Process))
+			c.peakMB = max(c.peakMB, peakMB(command.Process))
 		}
 	}
 }
@@ -65,20 +89,24 @@ func timeCommand(b *testing.B, name string, prepare func(b *testing.B) []string)
 	b.Run(name, func(b *testing.B) {
 		args := prepare(b)
 		b.ResetTimer()
-		cpu, peak := landcast(b, args...)
+		c := landcast(b, args...)
 		b.ReportMetric(0, "ns/op")
 		b.ReportMetric(b.Elapsed().Seconds(), "s")
-		b.ReportMetric(cpu, "cpu-s")
-		b.ReportMetric(peak, "peak-MB")
+		b.ReportMetric(c.cpu.Seconds(), "cpu-s")
+		b.ReportMetric(c.peakMB, "peak-MB")
+		if c.report > 0 {
+			b.ReportMetric(c.report.Seconds(), "report-s")
+		}
 	})
 }
 
 // peakMB asks Linux for a running process's peak memory. Its rusage would count this process's too.
-func peakMB(process *os.Process) (megabytes float64) {
+func peakMB(process *os.Process) float64 {
+	var kibibytes float64
 	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", process.Pid)) // gone once the process ends
 	_, rest, _ := strings.Cut(string(status), "VmHWM:")
-	_, _ = fmt.Sscan(rest, &megabytes)
-	return megabytes / 1024
+	_, _ = fmt.Sscan(rest, &kibibytes)
+	return kibibytes * 1024 / 1e6
 }
 
 // variant writes a copy of the island's region file, with each old text replaced by the new one after it.

@@ -15,24 +15,25 @@ import (
 	"time"
 
 	"github.com/paulmach/orb"
-	"github.com/paulmach/orb/geojson"
 	"github.com/paulmach/orb/maptile"
 	"github.com/stretchr/testify/require"
 
 	"github.com/landcast-maps/landcast/internal/catalog"
-	"github.com/landcast-maps/landcast/internal/raster"
 	"github.com/landcast-maps/landcast/internal/raster/rastertest"
 )
 
-// serve starts a server, and returns its address and a function that stops it and returns its peak megabytes.
+var address = regexp.MustCompile(`http://[\d.:]+`)
+
+// serve runs a command that serves, and returns its address and a function that stops it and returns its peak megabytes.
 func serve(b *testing.B, args ...string) (base string, stop func() float64) {
-	command := exec.CommandContext(b.Context(), binary(b), append([]string{"serve", "--addr", "127.0.0.1:0"}, args...)...)
+	command := exec.CommandContext(b.Context(), binary(b), append(args, "--addr", "127.0.0.1:0")...)
 	output, err := command.StdoutPipe()
 	require.NoError(b, err)
 	require.NoError(b, command.Start())
-	line, err := bufio.NewReader(output).ReadString('\n')
-	require.NoError(b, err)
-	return regexp.MustCompile(`http://[\d.:]+`).FindString(line), func() float64 {
+	for lines := bufio.NewScanner(output); base == ""; base = address.FindString(lines.Text()) {
+		require.True(b, lines.Scan(), "the command ended before it served")
+	}
+	return base, func() float64 {
 		peak := peakMB(command.Process)
 		require.NoError(b, command.Process.Signal(os.Interrupt))
 		require.NoError(b, command.Wait())
@@ -59,7 +60,7 @@ func ask(b *testing.B, url string, body []byte) {
 // timeRequest reports the milliseconds of a new server's first answer, and the mean of those in the half second after.
 func timeRequest(b *testing.B, name, path string, body []byte, serveArgs ...string) {
 	b.Run(name, func(b *testing.B) {
-		base, stop := serve(b, serveArgs...)
+		base, stop := serve(b, append([]string{"serve"}, serveArgs...)...)
 		defer stop()
 		start := time.Now()
 		ask(b, base+path, body)
@@ -86,48 +87,15 @@ func buildIsland(b *testing.B, folder string) (out string, box orb.Bound) {
 	return out, region.Item.Geometry.Geometry().Bound()
 }
 
-func BenchmarkEndpoints(b *testing.B) {
-	eachSize(b, func(b *testing.B, folder string, _ int) {
-		out, box := buildIsland(b, folder)
-		at, tile := box.Center(), maptile.At(box.Center(), 12)
-		cover := tilePath("sample/cover-2025", at, 12)
-		timeRequest(b, "tile-cached", cover, nil, out)
-		for _, endpoint := range [][2]string{
-			{"tile-classes", cover},
-			{"tile-2x", strings.Replace(cover, ".png", "@2x.png", 1)},
-			{"tile-far-out", tilePath("sample/cover-2025", at, 6)},
-			{"tile-levels", tilePath("sample/hazard-any-change", at, 12)},
-			{"tile-ramp", tilePath("sample/sprawl-2035", at, 12)},
-			{"tilejson", "/tiles/sample/cover-2025.json"},
-			{"legend", "/tiles/sample/cover-2025/legend.png"},
-			{"wmts-capabilities", "/wmts/1.0.0/WMTSCapabilities.xml"},
-			{"ogc-collections", "/ogc/collections"},
-			{"ogc-tile", fmt.Sprintf("/ogc/collections/sample:cover-2025/map/tiles/WebMercatorQuad/12/%d/%d", tile.Y, tile.X)},
-			{"page", "/"},
-			{"regions", "/api/regions"},
-			{"region", "/api/regions/sample"},
-			{"point", fmt.Sprintf("/api/regions/sample/point?lon=%f&lat=%f", at.Lon(), at.Lat())},
-			{"metrics", "/metrics"},
-			{"health", "/healthz"},
-		} {
-			timeRequest(b, endpoint[0], endpoint[1], nil, out, "--cache-mb", "0")
-		}
-		everything, err := geojson.NewGeometry(box.ToPolygon()).MarshalJSON()
-		require.NoError(b, err)
-		timeRequest(b, "stats", "/api/regions/sample/stats?layer=cover-2025", everything, out)
-
-		source := filepath.Join(folder, "cover-2025.tif")
-		bands, err := raster.Bands(source)
-		require.NoError(b, err)
-		grid := bands[0].Grid
-		tiff := rastertest.TIFF{Width: grid.Width, CRS: grid.CRS.Code, Transform: grid.Transform, Options: "-co COMPRESS=LZW"}
-		strips := rastertest.Write(b, filepath.Join(folder, "strips.tif"), tiff, rastertest.Read[uint8](b, source))
-		timeRequest(b, "strips", tilePath("files/strips", at, 12), nil, strips, "--cache-mb", "0")
-		timeRequest(b, "strips-far-out", tilePath("files/strips", at, 6), nil, strips, "--cache-mb", "0")
-	})
+// BenchmarkDemo times the demo until it serves.
+func BenchmarkDemo(b *testing.B) {
+	_, stop := serve(b, "demo", "--seed", seed, "--folder", b.TempDir())
+	b.ReportMetric(b.Elapsed().Seconds(), "s")
+	b.ReportMetric(stop(), "peak-MB")
+	b.ReportMetric(0, "ns/op")
 }
 
-// BenchmarkManyRegions serves 200 copies of a small build with 64 MB of caches, and draws five layers of each.
+// BenchmarkManyRegions serves 200 copies of a small build with 64 MB of caches, and asks each for five tiles, a point and statistics.
 func BenchmarkManyRegions(b *testing.B) {
 	const regions = 200
 	folder, library := b.TempDir(), b.TempDir()
@@ -141,13 +109,15 @@ func BenchmarkManyRegions(b *testing.B) {
 		rastertest.Text(b, filepath.Join(copied, catalog.ItemName), strings.Replace(string(manifest), `"sample"`, fmt.Sprintf(`"r%d"`, i), 1))
 	}
 	start := time.Now()
-	base, stop := serve(b, library, "--cache-mb", "32", "--block-cache-mb", "32")
+	base, stop := serve(b, "serve", library, "--cache-mb", "32", "--block-cache-mb", "32")
 	ask(b, base+"/readyz", nil)
 	b.ReportMetric(time.Since(start).Seconds(), "start-s")
 	for i := range regions {
 		for _, layer := range []string{"cover-2025", "forecast-2035", "hazard-any-change", "sprawl-2035", "hillshade"} {
 			ask(b, base+tilePath(fmt.Sprint("r", i, "/", layer), box.Center(), 12), nil)
 		}
+		ask(b, fmt.Sprintf("%s/api/regions/r%d/point?lon=%f&lat=%f", base, i, box.Center().Lon(), box.Center().Lat()), nil)
+		ask(b, fmt.Sprintf("%s/api/regions/r%d/stats?layer=forecast-2035", base, i), nil)
 	}
 	ask(b, base+"/wmts/1.0.0/WMTSCapabilities.xml", nil)
 	b.ReportMetric(stop(), "peak-MB")

@@ -7,6 +7,9 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
+
+	"github.com/landcast-maps/landcast/internal/catalog"
 )
 
 // once publishes what work returns as a JSON asset. If the published build did the same work on the same inputs,
@@ -40,12 +43,7 @@ func (j *job) canTakeOver(id, label string) bool {
 	if published == nil || published.Assets[id].MadeWith != label {
 		return false
 	}
-	for _, asset := range published.Assets {
-		if asset.MadeWith == label && !j.draft.Intact(asset) {
-			return false
-		}
-	}
-	return true
+	return j.draft.Intact(slices.DeleteFunc(slices.Collect(maps.Values(published.Assets)), func(a catalog.Asset) bool { return a.MadeWith != label }))
 }
 
 // takeOver copies the published assets of one piece of work into this build.

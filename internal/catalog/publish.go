@@ -8,14 +8,19 @@ import (
 	"io"
 	"io/fs"
 	"log/slog"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/gofrs/flock"
 	"github.com/google/renameio/v2"
+
+	"github.com/landcast-maps/landcast/models"
 )
 
 const (
@@ -63,21 +68,18 @@ func Begin(folder, id string) (*Draft, error) {
 
 // Current reports whether this very build is already published, with all its files intact.
 func (d *Draft) Current() bool {
-	if d.Published == nil || d.Published.Properties.Build != d.id {
-		return false
-	}
-	for _, asset := range d.Published.Assets {
-		if !d.Intact(asset) {
-			return false
-		}
-	}
-	return true
+	return d.Published != nil && d.Published.Properties.Build == d.id && d.Intact(slices.Collect(maps.Values(d.Published.Assets)))
 }
 
-// Intact reports whether an asset of the published build is still as it was written.
-func (d *Draft) Intact(asset Asset) bool {
-	sum, err := checksum(filepath.Join(d.Folder, asset.Href))
-	return err == nil && sum == asset.Checksum
+// Intact reports whether some assets of the published build are still as they were written.
+func (d *Draft) Intact(assets []Asset) bool {
+	var damaged atomic.Bool
+	models.Each(len(assets), func(i int) {
+		if sum, err := checksum(filepath.Join(d.Folder, assets[i].Href)); err != nil || sum != assets[i].Checksum {
+			damaged.Store(true)
+		}
+	})
+	return !damaged.Load()
 }
 
 // checksum returns a file's SHA-256 as a multihash, which is how STAC writes it.

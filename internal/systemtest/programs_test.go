@@ -185,7 +185,7 @@ func intactBuild(t *testing.T, folder string) string {
 	defer draft.Close()
 	require.NotNil(t, draft.Published)
 	for id, asset := range draft.Published.Assets {
-		assert.True(t, draft.Intact(asset), id)
+		assert.True(t, draft.Intact([]catalog.Asset{asset}), id)
 	}
 	return draft.Published.Properties.Build
 }
