@@ -73,8 +73,15 @@ type mosaic struct {
 	title, edition string
 }
 
+// resampling counts the changes to how numbers are put on a grid, so that no clip that was made another way is used.
+const resampling = 2
+
 func (m mosaic) key(kind string, grid raster.Grid) []any {
-	return []any{kind, m.URL, m.Index, m.Degrees, m.NorthCorner, m.Holds, fmt.Sprint(m.noData()), m.year, m.edition, placeOf(grid)}
+	key := []any{kind, m.URL, m.Index, m.Degrees, m.NorthCorner, m.Holds, fmt.Sprint(m.noData()), m.year, m.edition, placeOf(grid)}
+	if m.Holds == Numbers {
+		key = append(key, resampling)
+	}
+	return key
 }
 
 func (m mosaic) noData() float64 {
