@@ -33,15 +33,7 @@ type tangent struct{ precision, pull []float64 }
 // expand returns the expected log likelihood less the ridge's penalty, and the tangent to it.
 // field holds the marginals by time and place, or nil.
 func (d *Data) expand(link likelihood, beta []float64, field [][]Marginal) (value float64, t tangent) {
-	value, t = d.expandAround(link, d.linear(beta), field)
-	for j, b := range beta {
-		value -= d.Ridge[j] * b * b / 2
-	}
-	return value, t
-}
-
-// expandAround takes each row's linear part as given, and has no penalty.
-func (d *Data) expandAround(link likelihood, means []float32, field [][]Marginal) (value float64, t tangent) {
+	means := d.linear(beta)
 	t = tangent{make([]float64, len(d.Rows)), make([]float64, len(d.Rows))}
 	for i, row := range d.Rows {
 		var g Marginal
@@ -55,6 +47,9 @@ func (d *Data) expandAround(link likelihood, means []float32, field [][]Marginal
 		e := link(sign*mean, g.Variance)
 		value += row.Weight * e.value
 		t.precision[i], t.pull[i] = row.Weight*e.curvature, row.Weight*(sign*e.slope+e.curvature*mean)
+	}
+	for j, b := range beta {
+		value -= d.Ridge[j] * b * b / 2
 	}
 	return value, t
 }

@@ -61,17 +61,7 @@ func (d *Data) startAt(link likelihood, guess Posterior) estimate {
 
 // Logistic fits P(yes) = 1/(1 + exp(-xᵀβ)) by Newton's method. Places and times play no part.
 func Logistic(d *Data) (Posterior, error) {
-	// Where a yes is rare, a start from the overall odds saves several steps.
-	yes, no := 0.5, 0.5
-	for _, row := range d.Rows {
-		if row.Yes {
-			yes += row.Weight
-		} else {
-			no += row.Weight
-		}
-	}
-	_, start := d.expandAround(logit, slices.Repeat([]float32{float32(math.Log(yes / no))}, len(d.Rows)), nil)
-	return ascend(estimate{from: start, next: start}, func(t tangent, _ *Posterior) (estimate, error) {
+	return ascend(d.startAt(logit, Posterior{Beta: make([]float64, len(d.Columns))}), func(t tangent, _ *Posterior) (estimate, error) {
 		beta, err := solve(d.normalEquations(t))
 		if err != nil {
 			return estimate{}, err

@@ -189,6 +189,16 @@ func TestLogisticFindsTheOddsOfTwoGroups(t *testing.T) {
 	assert.InDeltaSlice(t, []float64{math.Log(1.0 / 9), math.Log(13.5)}, fit.Beta, 1e-4)
 }
 
+func TestLogisticConvergesWhereAYesIsRareButForOneSmallGroup(t *testing.T) {
+	// The odds are 1 to a million at large, and even in the group.
+	fit, err := Logistic(&Data{
+		Rows:    []Row{{Yes: true, Weight: 100}, {Weight: 1e8}, {Yes: true, Weight: 500}, {Weight: 500}},
+		Columns: [][]float32{{1, 1, 1, 1}, {0, 0, 1, 1}}, Ridge: []float64{0, 0},
+	})
+	require.NoError(t, err)
+	assert.InDeltaSlice(t, []float64{math.Log(1e-6), math.Log(1e6)}, fit.Beta, 0.01)
+}
+
 func TestKMeansFindsClusters(t *testing.T) {
 	points := []Point{{0, 0}, {2, 0}, {0, 2}, {2, 2}, {6, 0}, {6, 2}, {30, 1}}
 	centres := KMeans(points, 1)
