@@ -1,10 +1,13 @@
 package raster
 
 import (
+	"cmp"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"image/color"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/airbusgeo/godal"
@@ -36,25 +39,17 @@ func WriteCOG[T uint8 | uint16](path string, grid Grid, cells []T, encoding Enco
 // StartCOG is the quick part of WriteCOG, and returns the slow part. In between, the cells wait in a file beside the path,
 // and take no memory. They are stored in bytes if NoData and all Codes fit one.
 func StartCOG[T uint8 | uint16](path string, grid Grid, cells []T, encoding Encoding) (finish func() error, err error) {
-	kind := godal.UInt16
-	if _, bytes := any(cells).([]uint8); bytes && slices.Max(append([]int{encoding.NoData}, encoding.Codes...)) < 256 {
-		kind = godal.Byte
-	}
-	if err := register(); err != nil {
-		return nil, err
-	}
 	plain := path + ".plain"
-	file, err := godal.Create(godal.GTiff, plain, 1, kind, grid.Width, grid.Height, godal.CreationOption("TILED=YES", "BIGTIFF=YES"), quiet)
-	if err != nil {
-		return nil, unwritten(path, err)
+	if _, bytes := any(cells).([]uint8); bytes && slices.Max(append([]int{encoding.NoData}, encoding.Codes...)) < 256 {
+		err = writePlain[uint8](plain, grid, cells, encoding.Codes)
+	} else {
+		err = writePlain[uint16](plain, grid, cells, encoding.Codes)
 	}
-	band := file.Bands()[0]
-	err = errors.Join(file.SetGeoTransform(grid.Transform, quiet), file.SetProjection(grid.CRS.WKT, quiet), encoding.describe(band), paint(band, grid, cells, encoding.Codes))
 	finish = func() error {
 		if err == nil {
-			err = optimize(file, path)
+			err = optimize(plain, path, grid, encoding)
 		}
-		return unwritten(path, errors.Join(err, file.Close(quiet), os.Remove(plain)))
+		return unwritten(path, errors.Join(err, os.RemoveAll(plain), os.RemoveAll(plain+".hdr")))
 	}
 	if err != nil {
 		return nil, finish()
@@ -62,10 +57,48 @@ func StartCOG[T uint8 | uint16](path string, grid Grid, cells []T, encoding Enco
 	return finish, nil
 }
 
-// optimize compresses a file into a COG. Overviews take the nearest cell, which invents no class and keeps each one's share.
-func optimize(plain *godal.Dataset, path string) error {
+// writePlain saves cells in ENVI's format: bare values, and a header beside them. It does without GDAL, where they would fill
+// the cache that all files share, and a thread that then writes out another's blocks can damage that file.
+func writePlain[Stored, T uint8 | uint16](path string, grid Grid, cells []T, codes []int) error {
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	stored := make([]Stored, BlockSide*BlockSide)
+	for part := range slices.Chunk(cells, len(stored)) {
+		for i, cell := range part {
+			if stored[i] = Stored(cell); codes != nil {
+				stored[i] = Stored(codes[cell])
+			}
+		}
+		// The last part is written whole too, since GDAL opens no file of one byte.
+		err = cmp.Or(err, binary.Write(file, binary.LittleEndian, stored))
+	}
+	kind := map[int]int{1: 1, 2: 12}[binary.Size(Stored(0))] // ENVI's number for the unsigned type of so many bytes
+	header := fmt.Appendf(nil, "ENVI\nsamples = %d\nlines = %d\nbands = 1\ndata type = %d\ninterleave = bsq\nbyte order = 0\n", grid.Width, grid.Height, kind)
+	return errors.Join(err, file.Close(), os.WriteFile(path+".hdr", header, 0o644))
+}
+
+// optimize compresses a plain file into a COG. Overviews take the nearest cell, which invents no class and keeps each one's share.
+func optimize(plain, path string, grid Grid, encoding Encoding) error {
+	if err := register(); err != nil {
+		return err
+	}
+	cells, err := godal.Open(plain, godal.Drivers("ENVI"), godal.SiblingFiles(filepath.Base(plain)+".hdr"), quiet)
+	if err != nil {
+		return err
+	}
+	defer release(cells)
+	view, err := cells.Translate("", nil, godal.VRT, quiet)
+	if err != nil {
+		return err
+	}
+	defer release(view)
+	if err := errors.Join(view.SetGeoTransform(grid.Transform, quiet), view.SetProjection(grid.CRS.WKT, quiet), encoding.describe(view.Bands()[0])); err != nil {
+		return err
+	}
 	options := godal.CreationOption("COMPRESS=DEFLATE", "LEVEL=1", fmt.Sprint("BLOCKSIZE=", BlockSide), "RESAMPLING=NEAREST", "BIGTIFF=IF_SAFER")
-	file, err := plain.Translate(path, nil, godal.DriverName("COG"), options, godal.ConfigOption("COG_TMP_COMPRESSION=PACKBITS"), quiet)
+	file, err := view.Translate(path, nil, godal.DriverName("COG"), options, godal.ConfigOption("COG_TMP_COMPRESSION=PACKBITS"), quiet)
 	if err != nil {
 		return err
 	}
@@ -95,21 +128,4 @@ func (e Encoding) describe(band godal.Band) error {
 		table.Entries[value] = [4]int16{int16(c.R), int16(c.G), int16(c.B), int16(c.A)}
 	}
 	return errors.Join(err, band.SetColorTable(table, quiet))
-}
-
-func paint[T uint8 | uint16](band godal.Band, grid Grid, cells []T, codes []int) error {
-	if codes == nil {
-		return band.Write(0, 0, cells, grid.Width, grid.Height, quiet)
-	}
-	strip := make([]uint16, BlockSide*grid.Width)
-	for y := 0; y < grid.Height; y += BlockSide {
-		height := min(BlockSide, grid.Height-y)
-		for i, cell := range cells[y*grid.Width:][:height*grid.Width] {
-			strip[i] = uint16(codes[cell])
-		}
-		if err := band.Write(0, y, strip, grid.Width, height, quiet); err != nil {
-			return err
-		}
-	}
-	return nil
 }

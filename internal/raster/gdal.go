@@ -27,7 +27,7 @@ var register = sync.OnceValue(func() error {
 		LimitCache(64<<20),
 		// Failures come back as errors; GDAL would also print some of them.
 		os.Setenv("CPL_LOG", os.DevNull),
-		godal.RegisterRaster(godal.GTiff, godal.Memory, godal.VRT, godal.HFA, "COG", "IDRISI", "AAIGrid", "PNG"),
+		godal.RegisterRaster(godal.GTiff, godal.Memory, godal.VRT, godal.HFA, "COG", "ENVI", "IDRISI", "AAIGrid", "PNG"),
 		godal.RegisterVector(godal.Shapefile, godal.GeoPackage, godal.GeoJSON, godal.Memory, "KML"),
 	)
 })
