@@ -263,3 +263,11 @@ func TestSpacedPicksMapsAHorizonApart(t *testing.T) {
 	}
 	assert.Equal(t, []int{2010, 2015, 2020}, years)
 }
+
+func TestGapsAreFilledFromTheMapsThatSpacingSkips(t *testing.T) {
+	var h models.History
+	for i, cells := range [][]uint8{{1}, {2}, {0}, {3}, {3}} {
+		h.Add(2000+5*i, cells)
+	}
+	assert.Equal(t, []uint8{2}, Spaced(h, 10).Until(2010).Start().Context)
+}
