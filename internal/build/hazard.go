@@ -114,9 +114,12 @@ func importanceOf(model *hazard.Model) (list []metrics.Importance) {
 func (j *job) hazardResults(file *hazardFile) *metrics.Hazards {
 	results := file.Results
 	results.Groups = metrics.ByConcern(results.Groups)
+	if j.HazardModel != "" {
+		results.FittedTo = file.Region
+	}
 	for i, group := range results.Groups {
-		if j.HazardModel != "" && group.Verdict != "" {
-			results.Groups[i].Verdict = fmt.Sprintf("Not tested on these maps: the model was fitted to %s. There: %s", file.Region, group.Verdict)
+		if group.Verdict != "" {
+			results.Groups[i].Verdict = results.Qualify(group.Verdict)
 		}
 	}
 	return &results

@@ -222,6 +222,10 @@ func TestASavedModelAppliesToOtherMaps(t *testing.T) {
 	nearby := buildHazards(t, writePlots(t, at(20_000), maps, ""), build.Options{HazardModel: model})
 	assert.Contains(t, nearby.Item.Assets["hazard-tree-loss"].Verdict, "Not tested on these maps")
 	assert.Contains(t, nearby.Item.Assets["boosted-2020"].Verdict, "Not backtested")
+	report, err := os.ReadFile(pathOf(t, nearby, "report"))
+	require.NoError(t, err)
+	assert.Regexp(t, "Not tested on these maps: [^<]* There: Tree loss: in a blind test", string(report), "the summary too")
+	assert.Contains(t, string(report), "in a blind test on other maps")
 
 	text, err := os.ReadFile(model)
 	require.NoError(t, err)

@@ -11,6 +11,8 @@ import (
 type Hazards struct {
 	// Horizon is the number of years that every hazard looks ahead.
 	Horizon int `json:"horizon"`
+	// FittedTo names the region whose maps the tests were run on, if the model was only applied to these.
+	FittedTo string `json:"fitted_to,omitempty"`
 	// Groups is in order of concern, and also holds those that were withheld. The page and the report lead with the first that was not.
 	Groups []Hazard `json:"groups"`
 	// Importance is each feature's share of the trees' gain, largest first.
@@ -19,6 +21,14 @@ type Hazards struct {
 	Demand string `json:"demand"`
 	// DemandTrials holds the backtest's figure of merit with each kind of demand.
 	DemandTrials map[string]float64 `json:"demand_trials,omitempty"`
+}
+
+// Qualify has a track record say so if it was measured on other maps.
+func (h *Hazards) Qualify(record string) string {
+	if h.FittedTo == "" {
+		return record
+	}
+	return "Not tested on these maps: the model was fitted to " + h.FittedTo + ". There: " + record
 }
 
 // Hazard is the record of one kind of change. Its layer is hazard-<Name>.

@@ -103,7 +103,7 @@ func (b *Build) risk() string {
 	}
 	var sentences, withheld []string
 	if published := b.Published(); len(published) > 0 {
-		sentences = append(sentences, trackRecord(published[0]))
+		sentences = append(sentences, b.Hazards.Qualify(trackRecord(published[0])))
 	}
 	for _, hazard := range b.Hazards.Groups {
 		if hazard.Withheld != "" {
