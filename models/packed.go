@@ -17,10 +17,10 @@ type Packed func() []uint8
 func Pack(cells []uint8) Packed {
 	const blockLength = 1 << 20
 	length, blocks := len(cells), slices.Collect(slices.Chunk(cells, blockLength))
-	Each(len(blocks), func(i int) { blocks[i] = slices.Clone(s2.Encode(nil, blocks[i])) })
+	Each(len(blocks), func(i int) { blocks[i] = slices.Clone(s2.EncodeSnappy(nil, blocks[i])) })
 	return derive(func() []uint8 {
 		whole := make([]uint8, length)
-		Each(len(blocks), func(i int) { _, _ = s2.Decode(whole[i*blockLength:], blocks[i]) }) // what Encode wrote decodes
+		Each(len(blocks), func(i int) { _, _ = s2.Decode(whole[i*blockLength:], blocks[i]) }) // what was encoded decodes
 		return whole
 	})
 }

@@ -68,7 +68,7 @@ func (j *job) compare(p *projection, year int, cells []uint8) error {
 	plane := make([]uint8, len(cells))
 	if p.trend == nil {
 		subtle.XORBytes(plane, cells, j.start.Cells)
-		p.Changes[year] = slices.Clone(s2.Encode(nil, plane))
+		p.Changes[year] = slices.Clone(s2.EncodeSnappy(nil, plane))
 		return nil
 	}
 	if _, err := s2.Decode(plane, p.trend.Changes[year]); err != nil {
