@@ -1,6 +1,7 @@
 package models_test
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -37,4 +38,15 @@ func TestHoldOutKnowsNothingOfLaterYears(t *testing.T) {
 	assert.Equal(t, []uint8{2, 1, 0, 0}, blind.Start().Cells)
 	assert.Equal(t, []models.Driver{{Name: "soil"}, {Name: "people", Year: 2005}}, blind.CurrentDrivers())
 	assert.Equal(t, []models.Driver{{Name: "soil"}, {Name: "people", Year: 2006}}, h.CurrentDrivers())
+}
+
+func TestALaterRevisionOfASkippedMapFillsNoGapInABacktest(t *testing.T) {
+	h := models.History{Fill: models.FillPrevious}
+	h.Add(2000, []uint8{2})
+	h.Add(2005, []uint8{1}, models.Revision{Year: 2020, Was: 2})
+	h.Add(2010, []uint8{0})
+	h.Add(2020, []uint8{1})
+	h.Maps = slices.Delete(h.Maps, 1, 2)
+	blind, _ := h.Blind()
+	assert.Equal(t, []uint8{2}, blind.Start().Cells)
 }

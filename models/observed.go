@@ -20,6 +20,8 @@ type Observed struct {
 	Cells, Context Packed
 	// Revisions lists the cells that were corrected in the light of later maps.
 	Revisions []Revision
+	// revised is true if this map has revisions, or an earlier one that may fill its gaps.
+	revised bool
 	// The filled planes take each gap's class from the latest earlier map that has one.
 	filledCells, filledContext Packed
 }
@@ -36,10 +38,11 @@ const (
 
 // Add appends a map that is newer than the others, and not yet clipped to Inside.
 func (h *History) Add(year int, context []uint8, revisions ...Revision) {
-	m := Observed{Year: year, Context: Pack(context), Revisions: revisions}
+	m := Observed{Year: year, Context: Pack(context), Revisions: revisions, revised: len(revisions) > 0}
 	m.Cells = h.clipped(m.Context)
 	m.filledCells, m.filledContext = m.Cells, m.Context
 	if len(h.Maps) > 0 {
+		m.revised = m.revised || h.Newest().revised
 		if patches := gapsFrom(context, h.Newest().filledContext()); patches != nil {
 			packed := Pack(patches)
 			m.filledContext = derive(func() []uint8 { return patched(m.Context(), packed()) })

@@ -12,7 +12,7 @@ type Revision struct {
 // Blind is HoldOut for a backtest: it also takes back all that later maps corrected in those that are kept.
 func (h History) Blind() (History, Observed) {
 	past, truth := h.HoldOut()
-	if !slices.ContainsFunc(past.Maps, func(m Observed) bool { return len(m.Revisions) > 0 }) {
+	if !past.Newest().revised {
 		return past, truth
 	}
 	blind := past
