@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/landcast-maps/landcast/internal/build"
+	"github.com/landcast-maps/landcast/internal/ingest"
 	"github.com/landcast-maps/landcast/internal/metrics"
-	"github.com/landcast-maps/landcast/internal/region"
 	"github.com/landcast-maps/landcast/internal/text"
 	"github.com/landcast-maps/landcast/models"
 )
@@ -38,7 +38,7 @@ func checkCommand() *cobra.Command {
 
 func printCheckup(out io.Writer, c *build.Checkup) {
 	r, h := c.Region, c.Region.History
-	fmt.Fprintf(out, "%s: %s %s\n", r.Title, text.Sprintf("%d × %d", h.Grid.Width, h.Grid.Height), region.DescribeGrid(r.Raster))
+	fmt.Fprintf(out, "%s: %s %s\n", r.Title, text.Sprintf("%d × %d", h.Grid.Width, h.Grid.Height), ingest.DescribeGrid(r.Raster))
 	printList(out, "Also read", otherInputs(r))
 	printList(out, "What is done to the inputs", r.Notes)
 	printCells(out, h)
@@ -51,7 +51,7 @@ func printCheckup(out io.Writer, c *build.Checkup) {
 	fmt.Fprintf(out, "\nA full build takes roughly %s on %d cores, and about %.1f GB of memory.\n", c.Time, c.Cores, r.Memory()/1e9)
 }
 
-func otherInputs(r *region.Region) (lines []string) {
+func otherInputs(r *ingest.Region) (lines []string) {
 	var drivers []string
 	for _, driver := range r.History.Drivers {
 		name, _, _ := strings.Cut(driver.Name, " band ")

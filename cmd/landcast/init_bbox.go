@@ -8,8 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/landcast-maps/landcast/internal/ingest"
 	"github.com/landcast-maps/landcast/internal/raster"
-	"github.com/landcast-maps/landcast/internal/region"
+	"github.com/landcast-maps/landcast/internal/regionfile"
 	"github.com/landcast-maps/landcast/internal/scaffold"
 	"github.com/landcast-maps/landcast/internal/text"
 )
@@ -38,7 +39,7 @@ func (p publicArea) write(command *cobra.Command, paths []string, options scaffo
 	case len(paths) > 0:
 		return fmt.Errorf("public data needs no file, so %q is left over. Write a box with no spaces, as in --bbox 11.3,3.7,11.7,4.05", paths[0])
 	}
-	area := region.Source{Path: p.boundary}
+	area := regionfile.Source{Path: p.boundary}
 	for _, word := range strings.FieldsFunc(p.box, func(r rune) bool { return strings.ContainsRune(", []", r) }) {
 		degrees, err := strconv.ParseFloat(word, 64)
 		if err != nil {
@@ -49,7 +50,7 @@ func (p publicArea) write(command *cobra.Command, paths []string, options scaffo
 	grid, err := scaffold.FromPublic(area, p.source, options)
 	if err == nil {
 		command.Printf("Wrote %s\n  Maps: %s, which the first check or build downloads\n  Grid: %s\n",
-			options.Out, p.source, text.Sprintf("%d × %d %s", grid.Width, grid.Height, region.DescribeGrid(grid)))
+			options.Out, p.source, text.Sprintf("%d × %d %s", grid.Width, grid.Height, ingest.DescribeGrid(grid)))
 	}
 	return err
 }

@@ -17,8 +17,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/landcast-maps/landcast/internal/ingest"
 	"github.com/landcast-maps/landcast/internal/raster/rastertest"
-	"github.com/landcast-maps/landcast/internal/region"
+	"github.com/landcast-maps/landcast/internal/regionfile"
 	"github.com/landcast-maps/landcast/internal/sample"
 	"github.com/landcast-maps/landcast/models"
 )
@@ -174,10 +175,11 @@ func TestGeneratedScenesGiveBackTheTown(t *testing.T) {
 	}
 
 	t.Run("the models see the indices of their own time", func(t *testing.T) {
-		spec, err := region.Read(path)
+		spec, err := regionfile.Read(path)
 		require.NoError(t, err)
-		require.NoError(t, spec.Fetch(t.Context(), nil))
-		loaded, err := spec.Load()
+		inputs, err := ingest.Fetch(t.Context(), spec, nil)
+		require.NoError(t, err)
+		loaded, err := inputs.Load()
 		require.NoError(t, err)
 		defer func() { require.NoError(t, loaded.Close()) }()
 		var names []string

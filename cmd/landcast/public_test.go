@@ -18,9 +18,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/landcast-maps/landcast/internal/catalog"
+	"github.com/landcast-maps/landcast/internal/ingest"
 	"github.com/landcast-maps/landcast/internal/raster"
 	"github.com/landcast-maps/landcast/internal/raster/rastertest"
-	"github.com/landcast-maps/landcast/internal/region"
+	"github.com/landcast-maps/landcast/internal/regionfile"
 	"github.com/landcast-maps/landcast/models"
 	"github.com/landcast-maps/landcast/models/landtest"
 	"github.com/landcast-maps/landcast/web"
@@ -138,12 +139,12 @@ func TestInitFromAnArea(t *testing.T) {
 	newMirror(t)
 	folder := t.TempDir()
 	outline := rastertest.GeoJSON(t, filepath.Join(folder, "outline.geojson"), rastertest.CRS, rastertest.Box(0, 0, 100, 100, nil))
-	initWith := func(args string) (*region.Spec, error) {
+	initWith := func(args string) (*regionfile.Spec, error) {
 		path := filepath.Join(folder, "region.toml")
 		if err := execute(t.Context(), io.Discard, append([]string{"init", "--force", "--out", path}, strings.Fields(args)...)...); err != nil {
 			return nil, err
 		}
-		return region.Read(path)
+		return regionfile.Read(path)
 	}
 	for args, want := range map[string][]any{
 		outline: {"EPSG:32618", 2024},
@@ -171,16 +172,17 @@ func TestInitFromAnArea(t *testing.T) {
 	}
 }
 
-func load(t *testing.T, content string) (*region.Region, error) {
+func load(t *testing.T, content string) (*ingest.Region, error) {
 	t.Helper()
-	spec, err := region.Read(regionFile(t, content))
+	spec, err := regionfile.Read(regionFile(t, content))
 	if err != nil {
 		return nil, err
 	}
-	if err := spec.Fetch(t.Context(), nil); err != nil {
+	inputs, err := ingest.Fetch(t.Context(), spec, nil)
+	if err != nil {
 		return nil, err
 	}
-	loaded, err := spec.Load()
+	loaded, err := inputs.Load()
 	require.NoError(t, err)
 	t.Cleanup(func() { require.NoError(t, loaded.Close()) })
 	return loaded, nil
@@ -254,10 +256,11 @@ func TestAnInterruptedDownloadResumes(t *testing.T) {
 	_, err := load(t, content)
 	require.ErrorContains(t, err, "403")
 	m.reset(nil)
-	spec, err := region.Read(regionFile(t, content))
+	spec, err := regionfile.Read(regionFile(t, content))
 	require.NoError(t, err)
 	var downloads []string
-	require.NoError(t, spec.Fetch(t.Context(), func(what string) { downloads = append(downloads, what) }))
+	_, err = ingest.Fetch(t.Context(), spec, func(what string) { downloads = append(downloads, what) })
+	require.NoError(t, err)
 	assert.Equal(t, []string{"Downloading own (2 of 2)"}, downloads)
 	loaded, err := load(t, content)
 	require.NoError(t, err)
@@ -316,9 +319,10 @@ func TestExamplesNameWhatTheSourcesHave(t *testing.T) {
 	require.NoError(t, err)
 	require.Len(t, paths, 3)
 	for _, path := range paths {
-		spec, err := region.Read(path)
+		spec, err := regionfile.Read(path)
 		require.NoError(t, err)
-		require.ErrorContains(t, spec.Fetch(t.Context(), nil), "418", "all is well up to the first download")
+		_, err = ingest.Fetch(t.Context(), spec, nil)
+		require.ErrorContains(t, err, "418", "all is well up to the first download")
 	}
 }
 
@@ -352,9 +356,10 @@ func TestARemoteFileThatChangesIsReadAgain(t *testing.T) {
 func TestASourceNamedTwiceIsDownloadedOnce(t *testing.T) {
 	m := newMirror(t)
 	writeDegrees(t, filepath.Join(m.folder, "own.tif"), 11, 4, 1, tiled, eastOfTown[uint8](1, 2))
-	spec, err := region.Read(regionFile(t, yaounde+"[maps]\n2020 = { source = 'own' }\n[drivers]\nsame = { source = 'own' }\n[sources.own]\nurl = '"+m.URL+"/own.tif'"))
+	spec, err := regionfile.Read(regionFile(t, yaounde+"[maps]\n2020 = { source = 'own' }\n[drivers]\nsame = { source = 'own' }\n[sources.own]\nurl = '"+m.URL+"/own.tif'"))
 	require.NoError(t, err)
 	downloads := 0
-	require.NoError(t, spec.Fetch(t.Context(), func(string) { downloads++ }))
+	_, err = ingest.Fetch(t.Context(), spec, func(string) { downloads++ })
+	require.NoError(t, err)
 	assert.Equal(t, 1, downloads)
 }

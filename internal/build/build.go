@@ -15,8 +15,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/landcast-maps/landcast/internal/catalog"
+	"github.com/landcast-maps/landcast/internal/ingest"
 	"github.com/landcast-maps/landcast/internal/metrics"
-	"github.com/landcast-maps/landcast/internal/region"
+	"github.com/landcast-maps/landcast/internal/regionfile"
 	"github.com/landcast-maps/landcast/models"
 	"github.com/landcast-maps/landcast/models/demand"
 	"github.com/landcast-maps/landcast/models/hazard"
@@ -52,9 +53,9 @@ type Result struct {
 type job struct {
 	Options
 	ctx    context.Context
-	spec   *region.Spec
+	spec   *ingest.Inputs
 	id     identity
-	region *region.Region
+	region *ingest.Region
 
 	history models.History
 	// start is held for the whole build, so that it is unpacked once.
@@ -119,13 +120,14 @@ func Run(ctx context.Context, path string, options Options) (result *Result, err
 		}
 	}
 	j := &job{Options: options, ctx: ctx, metrics: &metrics.Metrics{}}
-	if j.spec, err = region.Read(path); err != nil {
+	spec, err := regionfile.Read(path)
+	if err != nil {
 		return nil, err
 	}
-	if err := j.fetch(); err != nil {
+	if j.spec, err = j.fetch(spec); err != nil {
 		return nil, err
 	}
-	if j.id.build, err = j.hash(j.spec, j.Models...); err != nil {
+	if j.id.build, err = j.hash(spec, j.Models...); err != nil {
 		return nil, err
 	}
 	if j.draft, err = catalog.Begin(filepath.Join(options.Out, j.spec.Name), j.id.build); err != nil {
@@ -169,8 +171,8 @@ func (j *job) unchanged() (*Result, error) {
 }
 
 // fetch comes before the stages, as the build's id depends on what it downloads.
-func (j *job) fetch() error {
-	return j.spec.Fetch(j.ctx, func(what string) {
+func (j *job) fetch(spec *regionfile.Spec) (*ingest.Inputs, error) {
+	return ingest.Fetch(j.ctx, spec, func(what string) {
 		if j.Progress != nil {
 			j.Progress(what, 0, len(j.stages()))
 		}

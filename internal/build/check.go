@@ -11,8 +11,9 @@ import (
 	"time"
 
 	"github.com/landcast-maps/landcast/internal/audit"
+	"github.com/landcast-maps/landcast/internal/ingest"
 	"github.com/landcast-maps/landcast/internal/metrics"
-	"github.com/landcast-maps/landcast/internal/region"
+	"github.com/landcast-maps/landcast/internal/regionfile"
 	"github.com/landcast-maps/landcast/models"
 	"github.com/landcast-maps/landcast/models/demand"
 	"github.com/landcast-maps/landcast/models/sprawl"
@@ -21,7 +22,7 @@ import (
 // Checkup is what can be said of a region without fitting a model.
 type Checkup struct {
 	// Region is closed, so its drivers cannot be read.
-	Region *region.Region
+	Region *ingest.Region
 	// Audit is nil if the maps show no change.
 	Audit *metrics.Audit
 	// Models says in sentences which models suit the region.
@@ -34,19 +35,20 @@ type Checkup struct {
 // Check reads a region's inputs as a build would, and lists all the problems that it can reach.
 // Progress may be nil.
 func Check(ctx context.Context, path string, progress func(download string)) (*Checkup, error) {
-	spec, readErr := region.Read(path)
+	spec, readErr := regionfile.Read(path)
 	if spec == nil {
 		return nil, readErr
 	}
-	if readErr != nil && spec.NeedsFetch() {
+	if readErr != nil && ingest.NeedsFetch(spec) {
 		return nil, readErr
 	}
-	if err := spec.Fetch(ctx, progress); err != nil {
+	inputs, err := ingest.Fetch(ctx, spec, progress)
+	if err != nil {
 		return nil, err
 	}
-	r, err := spec.Load()
+	r, err := inputs.Load()
 	if err != nil {
-		return nil, region.Also(readErr, err)
+		return nil, regionfile.Also(readErr, err)
 	}
 	if err := errors.Join(readErr, r.Close(), ctx.Err()); err != nil {
 		return nil, err
@@ -79,7 +81,7 @@ func whyNoForecast(h models.History) string {
 	return "There is no forecast: the maps are identical where both have data, so they show no change to learn from."
 }
 
-func suitedModels(r *region.Region) []string {
+func suitedModels(r *ingest.Region) []string {
 	h := r.History
 	built := h.Legend.WithRole(models.Built)
 	growth := models.CrossTabulate(h.Maps[0].Cells(), h.Newest().Cells(), len(h.Legend)).Between(h.Legend.All().Without(built), built)
@@ -101,7 +103,7 @@ func suitedModels(r *region.Region) []string {
 }
 
 // estimateTime rests on the processor time of builds of 0.2 to 10 million cells. It is right to a factor of about three.
-func estimateTime(r *region.Region, cores int) time.Duration {
+func estimateTime(r *ingest.Region, cores int) time.Duration {
 	const fixed, perMap, perForecast = 2 * time.Second, 40 * time.Nanosecond, 2 * time.Microsecond
 	forecasts := 1 + len(r.Forecast)*(1+len(r.Scenarios))
 	perCell := perMap*time.Duration(len(r.History.Maps)+len(r.History.Drivers)) + perForecast*time.Duration(forecasts)

@@ -12,7 +12,7 @@ import (
 	"github.com/paulmach/orb/geo"
 
 	"github.com/landcast-maps/landcast/internal/metrics"
-	"github.com/landcast-maps/landcast/internal/region"
+	"github.com/landcast-maps/landcast/internal/regionfile"
 	"github.com/landcast-maps/landcast/models/hazard"
 	"github.com/landcast-maps/landcast/models/score"
 )
@@ -70,7 +70,7 @@ func (f *hazardFile) UnmarshalJSON(text []byte) error {
 		return err
 	}
 	for _, scale := range f.Scales {
-		if !region.ValidID(scale.Name) {
+		if !regionfile.ValidID(scale.Name) {
 			return fmt.Errorf("%q cannot be the name of a hazard", scale.Name)
 		}
 	}

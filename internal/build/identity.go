@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/landcast-maps/landcast/internal/catalog"
-	"github.com/landcast-maps/landcast/internal/region"
+	"github.com/landcast-maps/landcast/internal/regionfile"
 )
 
 // identity holds hashes of all that a build, and each part of it that can be used again, depends on.
@@ -31,7 +31,7 @@ func (j *job) identifyParts() (err error) {
 }
 
 // hash covers the program, the region's settings and files, the options that alter a model's results, and any others given.
-func (j *job) hash(spec *region.Spec, others ...string) (string, error) {
+func (j *job) hash(spec *regionfile.Spec, others ...string) (string, error) {
 	inputs, err := spec.Digest()
 	if err != nil {
 		return "", err

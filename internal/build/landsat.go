@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/landcast-maps/landcast/internal/catalog"
+	"github.com/landcast-maps/landcast/internal/ingest"
 	"github.com/landcast-maps/landcast/internal/metrics"
-	"github.com/landcast-maps/landcast/internal/region"
 	"github.com/landcast-maps/landcast/models"
 	"github.com/landcast-maps/landcast/models/landsat"
 	"github.com/landcast-maps/landcast/styles"
@@ -38,7 +38,7 @@ func (j *job) publishImagery() error {
 	)
 }
 
-func (j *job) writeIndex(plane region.IndexPlane, inside []uint8) error {
+func (j *job) writeIndex(plane ingest.IndexPlane, inside []uint8) error {
 	cells := make([]uint16, len(inside))
 	err := j.history.Grid.EachWindow(func(w models.Window) error {
 		values := new([models.Side * models.Side]float32)

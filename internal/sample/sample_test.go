@@ -8,7 +8,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/landcast-maps/landcast/internal/region"
+	"github.com/landcast-maps/landcast/internal/ingest"
+	"github.com/landcast-maps/landcast/internal/regionfile"
 	"github.com/landcast-maps/landcast/internal/sample"
 	"github.com/landcast-maps/landcast/models"
 	"github.com/landcast-maps/landcast/models/landtest"
@@ -60,9 +61,9 @@ func TestWrittenIslandLoadsAsGenerated(t *testing.T) {
 	island := sample.Generate(128, 1)
 	path, err := island.Write(t.TempDir())
 	require.NoError(t, err)
-	spec, err := region.Read(path)
+	spec, err := regionfile.Read(path)
 	require.NoError(t, err)
-	loaded, err := spec.Load()
+	loaded, err := (&ingest.Inputs{Spec: spec}).Load()
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, loaded.Close()) })
 

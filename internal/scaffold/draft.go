@@ -8,8 +8,9 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/landcast-maps/landcast/internal/ingest"
 	"github.com/landcast-maps/landcast/internal/legends"
-	"github.com/landcast-maps/landcast/internal/region"
+	"github.com/landcast-maps/landcast/internal/regionfile"
 )
 
 // draft is a region file that is being worked out.
@@ -26,7 +27,7 @@ func FromFiles(ctx context.Context, paths []string, options Options) (File, erro
 		return File{}, err
 	}
 	d := &draft{ctx: ctx, options: options}
-	d.Legend, d.Maps, d.Drivers = options.Legend, map[string]region.Source{}, map[string]region.DriverSpec{}
+	d.Legend, d.Maps, d.Drivers = options.Legend, map[string]regionfile.Source{}, map[string]regionfile.DriverSpec{}
 	found, err := d.survey(openFolders(paths))
 	if err != nil {
 		return File{}, err
@@ -101,7 +102,7 @@ func (d *draft) addClasses(found []*candidate) error {
 		d.Legend = legends.Recognise(found[len(found)-1].about)
 	}
 	err := d.load()
-	if errors.Is(err, region.ErrHiddenClass) {
+	if errors.Is(err, ingest.ErrHiddenClass) {
 		for _, c := range found {
 			if source := d.Maps[strconv.Itoa(c.year)]; c.zeroTag {
 				source.NoData = "none"
@@ -122,14 +123,15 @@ func (d *draft) load() error {
 	if err := d.options.save(d.File); err != nil {
 		return err
 	}
-	spec, err := region.Read(d.options.Out)
+	spec, err := regionfile.Read(d.options.Out)
 	if err != nil {
 		return err
 	}
-	if err := spec.Fetch(d.ctx, nil); err != nil {
+	inputs, err := ingest.Fetch(d.ctx, spec, nil)
+	if err != nil {
 		return err
 	}
-	loaded, err := spec.Load()
+	loaded, err := inputs.Load()
 	if err != nil {
 		return err
 	}
@@ -144,8 +146,8 @@ func (d *draft) fitsLegend() bool {
 	}
 	legend, _ := legends.Open(d.Legend) // it has just been loaded
 	codes := slices.Concat(d.Codes...)
-	known := slices.DeleteFunc(slices.Clone(codes), func(code region.Code) bool { return legend[legends.Key(string(code))].Title == "" })
+	known := slices.DeleteFunc(slices.Clone(codes), func(code regionfile.Code) bool { return legend[legends.Key(string(code))].Title == "" })
 	// CORINE's rasters count their classes from 1, as regrouped maps do, but seldom hold each of the first few alone.
-	counted := codes[0] == "1" && codes[len(codes)-1] == region.Code(strconv.Itoa(len(codes))) && len(codes) > 2 && len(codes) < 20
+	counted := codes[0] == "1" && codes[len(codes)-1] == regionfile.Code(strconv.Itoa(len(codes))) && len(codes) > 2 && len(codes) < 20
 	return 10*len(known) >= 8*len(codes) && !counted
 }

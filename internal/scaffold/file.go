@@ -6,16 +6,16 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/landcast-maps/landcast/internal/region"
+	"github.com/landcast-maps/landcast/internal/regionfile"
 	"github.com/landcast-maps/landcast/models"
 )
 
 // File is a region file to be written.
 type File struct {
-	region.Spec
+	regionfile.Spec
 	// Classes, with Codes beside it, stands in for the spec's own, which has no order.
 	Classes models.Legend
-	Codes   [][]region.Code
+	Codes   [][]regionfile.Code
 	// Unused lists paths that may be drivers, for the user to decide.
 	Unused []string
 }
@@ -33,7 +33,7 @@ func (f File) text() string {
 	w.show("zones", `{ path = "districts.shp", field = "NAME" }`, "areas to report by")
 	w.set("legend", f.Legend, "gives names, colours and roles to the codes")
 	w.setOrShow("ignore", f.Ignore, "[99]", "codes that mean no data, such as cloud")
-	if f.Grid != (region.GridSpec{}) {
+	if f.Grid != (regionfile.GridSpec{}) {
 		w.line("\n[grid]")
 		w.set("crs", f.Grid.CRS, "")
 		w.set("cell", f.Grid.Cell, "metres")

@@ -10,7 +10,7 @@ import (
 
 	"github.com/google/renameio/v2"
 
-	"github.com/landcast-maps/landcast/internal/region"
+	"github.com/landcast-maps/landcast/internal/regionfile"
 	"github.com/landcast-maps/landcast/internal/remote"
 )
 
@@ -48,7 +48,7 @@ func (o Options) save(file File) error {
 	if err != nil {
 		return err
 	}
-	file.Name, file.Title = region.DefaultName(filepath.Base(folder)), filepath.Base(folder)
+	file.Name, file.Title = regionfile.DefaultName(filepath.Base(folder)), filepath.Base(folder)
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return err
 	}

@@ -5,14 +5,15 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/landcast-maps/landcast/internal/ingest"
 	"github.com/landcast-maps/landcast/internal/raster"
-	"github.com/landcast-maps/landcast/internal/region"
+	"github.com/landcast-maps/landcast/internal/regionfile"
 	"github.com/landcast-maps/landcast/internal/sources"
 )
 
 // FromPublic writes the region file for an area and a public source of maps, and returns the grid that a build
 // will download. It needs no network.
-func FromPublic(area region.Source, source string, options Options) (grid raster.Grid, err error) {
+func FromPublic(area regionfile.Source, source string, options Options) (grid raster.Grid, err error) {
 	if err := options.checkOut(); err != nil {
 		return grid, err
 	}
@@ -28,14 +29,14 @@ func FromPublic(area region.Source, source string, options Options) (grid raster
 	if err := file.useMaps(public, years); err != nil {
 		return grid, err
 	}
-	if grid, err = (&region.Spec{Boundary: &area}).BoundaryGrid(); err != nil {
+	if grid, err = ingest.BoundaryGrid(&regionfile.Spec{Boundary: &area}); err != nil {
 		return grid, err
 	}
 	if area.Path != "" {
 		area.Path = options.relative(area.Path)
 	}
-	file.Boundary, file.Grid = &area, region.GridSpec{CRS: grid.CRS.Code, Cell: grid.Transform[1]}
-	file.Drivers = map[string]region.DriverSpec{"elevation": {Source: region.Source{Public: "copernicus-dem"}, Kind: "dem"}}
+	file.Boundary, file.Grid = &area, regionfile.GridSpec{CRS: grid.CRS.Code, Cell: grid.Transform[1]}
+	file.Drivers = map[string]regionfile.DriverSpec{"elevation": {Source: regionfile.Source{Public: "copernicus-dem"}, Kind: "dem"}}
 	if n := len(years); n > 1 {
 		interval := years[n-1] - years[n-2]
 		file.Forecast = []int{years[n-1] + interval, years[n-1] + 2*interval}
@@ -46,14 +47,14 @@ func FromPublic(area region.Source, source string, options Options) (grid raster
 func (f *File) useMaps(public sources.Source, years []int) error {
 	switch public.Holds {
 	case sources.Classes:
-		f.Legend, f.Maps = public.Legend, map[string]region.Source{}
+		f.Legend, f.Maps = public.Legend, map[string]regionfile.Source{}
 		for _, year := range years {
-			f.Maps[strconv.Itoa(year)] = region.Source{Public: public.Name}
+			f.Maps[strconv.Itoa(year)] = regionfile.Source{Public: public.Name}
 		}
 	case sources.FirstBuilt:
-		f.FirstBuilt = &region.FirstBuiltSpec{Source: region.Source{Public: public.Name}, Years: years}
+		f.FirstBuilt = &regionfile.FirstBuiltSpec{Source: regionfile.Source{Public: public.Name}, Years: years}
 	case sources.Scenes:
-		f.Landsat = &region.LandsatSpec{Years: years}
+		f.Landsat = &regionfile.LandsatSpec{Years: years}
 	default:
 		return fmt.Errorf("%s holds no maps. Add it to a region's [drivers]", public.Name)
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/landcast-maps/landcast/internal/raster/rastertest"
-	"github.com/landcast-maps/landcast/internal/region"
+	"github.com/landcast-maps/landcast/internal/regionfile"
 	"github.com/landcast-maps/landcast/models"
 )
 
@@ -42,11 +42,11 @@ func writeMaps(t *testing.T, tiff string, cells []uint8, names ...string) (paths
 }
 
 // written runs FromFiles, and reads back what it wrote.
-func written(t *testing.T, paths []string, options Options) *region.Spec {
+func written(t *testing.T, paths []string, options Options) *regionfile.Spec {
 	t.Helper()
 	_, err := FromFiles(t.Context(), paths, options)
 	require.NoError(t, err)
-	spec, err := region.Read(options.Out)
+	spec, err := regionfile.Read(options.Out)
 	require.NoError(t, err)
 	return spec
 }
@@ -54,9 +54,9 @@ func written(t *testing.T, paths []string, options Options) *region.Spec {
 func TestKnownProductWithATerrainModel(t *testing.T) {
 	paths, options := writeMaps(t, "", []uint8{3, 15, 24, 27}, `mapbiomas "2023" édition_2020.TIF`, "mapbiomas_2023_2010.tif", "srtm.tif")
 	spec := written(t, paths, options)
-	assert.Equal(t, map[string]region.Source{"2010": {Path: "mapbiomas_2023_2010.tif"}, "2020": {Path: `mapbiomas "2023" édition_2020.TIF`}}, spec.Maps)
-	assert.Equal(t, region.ClassSpec{Codes: []region.Code{"24"}, Role: models.Built, Color: "#d4271e", Title: "Urban area"}, spec.Classes["urban-area"])
-	assert.Equal(t, []region.Code{"27"}, spec.Ignore)
+	assert.Equal(t, map[string]regionfile.Source{"2010": {Path: "mapbiomas_2023_2010.tif"}, "2020": {Path: `mapbiomas "2023" édition_2020.TIF`}}, spec.Maps)
+	assert.Equal(t, regionfile.ClassSpec{Codes: []regionfile.Code{"24"}, Role: models.Built, Color: "#d4271e", Title: "Urban area"}, spec.Classes["urban-area"])
+	assert.Equal(t, []regionfile.Code{"27"}, spec.Ignore)
 	assert.Equal(t, []int{2030, 2040}, spec.Forecast)
 	assert.Equal(t, "dem", spec.Drivers["elevation"].Kind)
 
@@ -73,8 +73,8 @@ func TestLegendAmongTheFiles(t *testing.T) {
 	paths, options := writeMaps(t, "-a_nodata 0", []uint8{0, 1}, "1990/built.tif", "2000/built.tif")
 	legend := rastertest.Text(t, filepath.Join(filepath.Dir(options.Out), "key.csv"), "code;name;role\n0;Open;\n1;Town;built")
 	spec := written(t, append(paths, legend), options)
-	assert.Equal(t, region.Source{Path: "1990/built.tif", NoData: "none"}, spec.Maps["1990"])
-	assert.Equal(t, []region.Code{"0"}, spec.Classes["open"].Codes)
+	assert.Equal(t, regionfile.Source{Path: "1990/built.tif", NoData: "none"}, spec.Maps["1990"])
+	assert.Equal(t, []regionfile.Code{"0"}, spec.Classes["open"].Codes)
 	assert.Equal(t, models.Built, spec.Classes["town"].Role)
 }
 
@@ -90,7 +90,7 @@ func TestDoubtfulYearsAreAskedFor(t *testing.T) {
 		answer, answers = answers[0], answers[1:]
 		return answer, nil
 	}
-	assert.Equal(t, map[string]region.Source{"2000": {Path: "t1.tif"}, "2011": {Path: "2010_2012.tif"}, "2020": {Path: "t3.tif"}}, written(t, paths, options).Maps)
+	assert.Equal(t, map[string]regionfile.Source{"2000": {Path: "t1.tif"}, "2011": {Path: "2010_2012.tif"}, "2020": {Path: "t3.tif"}}, written(t, paths, options).Maps)
 }
 
 func TestThreeBandsAreAPictureUnlessDated(t *testing.T) {
@@ -112,7 +112,7 @@ func TestPolygons(t *testing.T) {
 	spec := written(t, []string{path}, Options{Out: filepath.Join(folder, "region.toml")})
 	assert.Equal(t, "cover", spec.Maps["2020"].Field)
 	assert.InDelta(t, 10, spec.Grid.Cell, 0)
-	assert.Equal(t, []region.Code{`Wood "A"`}, spec.Classes["wood-a"].Codes)
+	assert.Equal(t, []regionfile.Code{`Wood "A"`}, spec.Classes["wood-a"].Codes)
 }
 
 func TestRolesAreGuessedOnlyFromPlainNames(t *testing.T) {

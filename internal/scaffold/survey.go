@@ -15,12 +15,12 @@ import (
 
 	"github.com/landcast-maps/landcast/internal/legends"
 	"github.com/landcast-maps/landcast/internal/raster"
-	"github.com/landcast-maps/landcast/internal/region"
+	"github.com/landcast-maps/landcast/internal/regionfile"
 )
 
 // candidate is a band or a file of shapes that may be a map.
 type candidate struct {
-	source region.Source
+	source regionfile.Source
 	shapes bool
 	// zeroTag is true if the file says that 0 means no data.
 	zeroTag bool
@@ -59,7 +59,7 @@ func (d *draft) survey(paths []string) (found []*candidate, err error) {
 				d.Legend = path
 			}
 		case known && raster.IsVector(path):
-			found = append(found, &candidate{source: region.Source{Path: path}, shapes: true, clues: clues(path, raster.Band{}, false), about: filepath.Base(path)})
+			found = append(found, &candidate{source: regionfile.Source{Path: path}, shapes: true, clues: clues(path, raster.Band{}, false), about: filepath.Base(path)})
 		case known || missing != nil || isPicture(path):
 			bands, err := d.surveyRaster(path)
 			found, problems = append(found, bands...), append(problems, err)
@@ -128,12 +128,12 @@ func (d *draft) surveyRaster(path string) (found []*candidate, err error) {
 			if _, taken := d.Drivers["elevation"]; driver.kind == "dem" && !taken {
 				name = "elevation"
 			}
-			d.Drivers[name] = region.DriverSpec{Source: region.Source{Path: path}, Kind: driver.kind}
+			d.Drivers[name] = regionfile.DriverSpec{Source: regionfile.Source{Path: path}, Kind: driver.kind}
 			return nil, nil
 		}
 	}
 	for _, band := range bands {
-		c := &candidate{source: region.Source{Path: path}, zeroTag: band.NoData == 0, clues: clues(path, band, len(bands) > 1)}
+		c := &candidate{source: regionfile.Source{Path: path}, zeroTag: band.NoData == 0, clues: clues(path, band, len(bands) > 1)}
 		c.about = fmt.Sprint(filepath.Base(path), " ", band.Description, " ", slices.Sorted(maps.Values(band.Metadata)))
 		if len(bands) > 1 {
 			c.source.Band = band.Number

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/landcast-maps/landcast/internal/region"
+	"github.com/landcast-maps/landcast/internal/regionfile"
 	"github.com/landcast-maps/landcast/models"
 )
 
@@ -59,7 +59,7 @@ func fields(pairs ...any) (written []string) {
 	return written
 }
 
-func sourceFields(s region.Source) []string {
+func sourceFields(s regionfile.Source) []string {
 	return fields("path", s.Path, "source", s.Public, "band", s.Band, "nodata", s.NoData, "field", s.Field)
 }
 
@@ -74,17 +74,17 @@ func literal(value any) string {
 			return path
 		}
 		return "{ " + strings.Join(v, ", ") + " }"
-	case *region.Source:
-		return literal(*cmp.Or(v, &region.Source{}))
-	case region.Source:
+	case *regionfile.Source:
+		return literal(*cmp.Or(v, &regionfile.Source{}))
+	case regionfile.Source:
 		return cmp.Or(literal(v.Box), literal(table(sourceFields(v))))
-	case region.DriverSpec:
+	case regionfile.DriverSpec:
 		return literal(table(append(sourceFields(v.Source), fields("kind", v.Kind)...)))
-	case region.Code:
+	case regionfile.Code:
 		if _, err := strconv.ParseInt(string(v), 10, 64); err == nil && (v == "0" || v[0] != '0') {
 			return string(v)
 		}
-	case []region.Code:
+	case []regionfile.Code:
 		return list(v)
 	case []models.Role:
 		return list(v)

@@ -1,0 +1,150 @@
+package ingest
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gosimple/slug"
+
+	"github.com/landcast-maps/landcast/internal/legends"
+	"github.com/landcast-maps/landcast/internal/regionfile"
+	"github.com/landcast-maps/landcast/models"
+	"github.com/landcast-maps/landcast/styles"
+)
+
+// maxUnnamed is the most codes that are taken for classes when nothing names them. More are likely measurements.
+const maxUnnamed = 100
+
+// makeLegend sets the region's legend, and returns the class number of each known code's key: 0 for an ignored one.
+func (r *Region) makeLegend(coded []*codedMap) (map[string]int, error) {
+	described, err := r.describeCodes(coded)
+	if err != nil {
+		return nil, err
+	}
+	numbers := map[string]int{}
+	for key, entry := range described {
+		if entry.NoData {
+			numbers[key] = 0
+		}
+	}
+	names, classes := regionfile.InOrder(r.Spec, "classes", r.Classes), r.Classes
+	if len(names) == 0 {
+		if names, classes, err = r.classPerCode(coded, described, numbers); err != nil {
+			return nil, err
+		}
+	}
+	if len(names) > models.MaxClasses {
+		return nil, r.Problem("classes", fmt.Errorf("there are %d classes, and the limit is %d", len(names), models.MaxClasses))
+	}
+	for i, name := range names {
+		for _, code := range classes[name].Codes {
+			numbers[code.Key()] = i + 1
+		}
+		r.addClass(name, classes[name], described)
+	}
+	// Layers keep the maps' codes only if all of them can be stored.
+	if slices.ContainsFunc(r.History.Legend, func(c models.Class) bool { return c.Code < 0 || c.Code >= math.MaxUint16 }) {
+		for i := range r.History.Legend {
+			r.History.Legend[i].Code = i + 1
+		}
+	}
+	for _, code := range r.Ignore {
+		numbers[code.Key()] = 0
+	}
+	return numbers, nil
+}
+
+func (r *Region) addClass(name string, spec regionfile.ClassSpec, described legends.Legend) {
+	var first regionfile.Code
+	if len(spec.Codes) > 0 {
+		first = spec.Codes[0]
+	}
+	entry := described[first.Key()]
+	class := models.Class{Name: name, Title: cmp.Or(spec.Title, styles.TitleOf(name)), Role: cmp.Or(spec.Role, entry.Role), Code: -1}
+	if code, err := strconv.Atoi(first.Key()); err == nil {
+		class.Code = code
+	}
+	class.Color = cmp.Or(spec.Color, entry.Color, r.freeColor(class.Role))
+	r.History.Legend, r.Codes = append(r.History.Legend, class), append(r.Codes, spec.Codes)
+}
+
+func (r *Region) freeColor(role models.Role) string {
+	for _, color := range styles.RoleColors[string(role)] {
+		if !slices.ContainsFunc(r.History.Legend, func(c models.Class) bool { return c.Color == color }) {
+			return color
+		}
+	}
+	return styles.Hex(styles.Distinct(len(r.History.Legend)))
+}
+
+// classPerCode makes a class of every code that the maps hold, or of all those with one name. It adds the codes that
+// it takes for no data to ignored.
+func (r *Region) classPerCode(coded []*codedMap, described legends.Legend, ignored map[string]int) (names []string, classes map[string]regionfile.ClassSpec, err error) {
+	classes, unnamed := map[string]regionfile.ClassSpec{}, 0
+	for _, code := range r.codesOf(coded) {
+		_, noData := ignored[code.Key()]
+		title := described[code.Key()].Title
+		if noData || title == "" && isUntaggedFill(code, coded) {
+			ignored[code.Key()], r.Ignored = 0, append(r.Ignored, code)
+			r.note("Code %s is taken to mean no data. If it is land, list it under [classes].", code)
+			continue
+		}
+		name := slug.Make(cmp.Or(title, string(code)))
+		if _, err := strconv.Atoi(string(code)); err == nil && title == "" {
+			name, title, unnamed = string(code), "Class "+string(code), unnamed+1
+		}
+		title = cmp.Or(title, string(code))
+		if other, taken := classes[name]; name == "" || taken && legends.Key(other.Title) != legends.Key(title) {
+			name = strings.TrimPrefix(fmt.Sprint(name, "-", len(names)+1), "-")
+		}
+		if classes[name].Codes == nil {
+			names = append(names, name)
+		}
+		classes[name] = regionfile.ClassSpec{Codes: append(classes[name].Codes, code), Title: title}
+	}
+	if unnamed > maxUnnamed {
+		most := slices.MaxFunc(coded, func(a, b *codedMap) int { return cmp.Compare(len(a.codes), len(b.codes)) })
+		err = r.Problem(most.key, most.tooManyCodes())
+	}
+	return names, classes, err
+}
+
+// codesOf lists the codes that the maps hold and the file does not ignore, in order, each in its newest spelling.
+func (r *Region) codesOf(coded []*codedMap) []regionfile.Code {
+	codes := map[string]regionfile.Code{}
+	for _, m := range coded {
+		for i, code := range m.codes {
+			if m.counts[i] > 0 {
+				codes[code.Key()] = code
+			}
+		}
+	}
+	for _, code := range r.Ignore {
+		delete(codes, code.Key())
+	}
+	return slices.SortedFunc(maps.Values(codes), func(a, b regionfile.Code) int {
+		x, _ := strconv.Atoi(a.Key())
+		y, _ := strconv.Atoi(b.Key())
+		return cmp.Or(cmp.Compare(x, y), strings.Compare(a.Key(), b.Key()))
+	})
+}
+
+// isUntaggedFill reports whether a code, in a file that names no nodata, is another map's or a usual one.
+// Beside only one other code it is more likely a class, as in a mask of 0 and 255.
+func isUntaggedFill(code regionfile.Code, coded []*codedMap) bool {
+	value, _ := strconv.ParseFloat(string(code), 64)
+	tagged := slices.ContainsFunc(coded, func(m *codedMap) bool { return m.band.Path != "" && m.band.NoData == value })
+	return (tagged || isFill(value) || value == math.MaxUint8) && slices.ContainsFunc(coded, func(m *codedMap) bool {
+		return slices.Contains(m.values, value) && m.source.NoData == "" && math.IsNaN(m.band.NoData) && len(m.codes) > 2
+	})
+}
+
+// isFill reports whether a value is a usual stand-in for no data, which no measurement takes.
+func isFill(value float64) bool {
+	return value == -9999 || value == math.MinInt16 || value == math.MinInt32 || value == math.MaxUint32 || math.Abs(value) > 1e38
+}

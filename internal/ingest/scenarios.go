@@ -1,0 +1,200 @@
+package ingest
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/landcast-maps/landcast/internal/regionfile"
+	"github.com/landcast-maps/landcast/internal/text"
+	"github.com/landcast-maps/landcast/models"
+	"github.com/landcast-maps/landcast/models/demand"
+	"github.com/landcast-maps/landcast/styles"
+)
+
+// maxTimes bounds a multiplier, far beyond what a policy does.
+const maxTimes = 1000
+
+func (r *Region) loadScenarios() error {
+	for _, name := range regionfile.InOrder(r.Spec, "scenarios", r.Spec.Scenarios) {
+		spec := r.Spec.Scenarios[name]
+		if !regionfile.ValidID(name) {
+			return r.Problem("scenarios."+name, errors.New("the name cannot stand in URLs. Use letters, digits, - and _, and put the full name in title"))
+		}
+		// Some file systems would store the layers of both as one.
+		if slices.ContainsFunc(r.Scenarios, func(s models.Scenario) bool { return strings.EqualFold(s.Name, name) }) {
+			return r.Problem("scenarios."+name, errors.New("the name differs only in case from another scenario's"))
+		}
+		s := &scenarioLoader{r, spec, models.Scenario{Name: name, Title: cmp.Or(spec.Title, styles.TitleOf(name))}}
+		for _, part := range []struct {
+			key  string
+			load func() error
+		}{
+			{"forbid", s.forbid}, {"rates", s.rates}, {"area_ha", s.areas}, {"matrix", s.matrix},
+			{"protect", s.protect}, {"incentives", s.incentives}, {"drivers", s.drivers},
+		} {
+			if err := part.load(); err != nil {
+				return r.Problem("scenarios."+name+"."+part.key, err)
+			}
+		}
+		r.Scenarios = append(r.Scenarios, s.scenario)
+	}
+	return nil
+}
+
+// CheckScenarios refuses a scenario that cannot be met under a trend.
+func (r *Region) CheckScenarios(trend demand.Trend) error {
+	for _, scenario := range r.Scenarios {
+		plan, err := demand.NewPlan(r.History, trend, scenario)
+		if err == nil {
+			err = plan.Check(r.Forecast)
+		}
+		if err != nil {
+			return r.Problem("scenarios."+scenario.Name, err)
+		}
+	}
+	return nil
+}
+
+// scenarioLoader turns each key of one scenario's table into its part of the scenario.
+type scenarioLoader struct {
+	*Region
+	spec     regionfile.ScenarioSpec
+	scenario models.Scenario
+}
+
+func (s *scenarioLoader) forbid() error {
+	for _, spec := range s.spec.Forbid {
+		change, err := s.change(spec)
+		if err != nil {
+			return err
+		}
+		s.scenario.Forbidden = append(s.scenario.Forbidden, change)
+	}
+	return nil
+}
+
+func (s *scenarioLoader) rates() error {
+	for _, spec := range s.spec.Rates {
+		change, err := s.change(spec.ChangeSpec)
+		if err := cmp.Or(err, checkTimes(spec.Times)); err != nil {
+			return err
+		}
+		s.scenario.Rates = append(s.scenario.Rates, models.RateChange{Change: change, Times: *spec.Times})
+	}
+	return nil
+}
+
+func (s *scenarioLoader) areas() error {
+	table := "scenarios." + s.scenario.Name + ".area_ha"
+	for _, name := range regionfile.InOrder(s.Spec, table, s.spec.AreaHa) {
+		class, err := s.classNumber(name)
+		if err != nil {
+			return err
+		}
+		for _, key := range regionfile.InOrder(s.Spec, table+"."+name, s.spec.AreaHa[name]) {
+			year, err := regionfile.ParseYear(key)
+			hectares, origin := s.spec.AreaHa[name][key], s.History.Origin()
+			switch {
+			case err != nil:
+				return err
+			case year <= origin || year > origin+regionfile.MaxHorizon:
+				return fmt.Errorf("%d must lie 1 to %d years after the newest map, of %d", year, regionfile.MaxHorizon, origin)
+			case !(hectares >= 0) || math.IsInf(hectares, 0):
+				return fmt.Errorf("%s cannot have %v hectares", name, hectares)
+			}
+			s.scenario.Areas = append(s.scenario.Areas, models.AreaTarget{Class: class, Year: year, Hectares: hectares})
+		}
+	}
+	return nil
+}
+
+func (s *scenarioLoader) matrix() error {
+	spec := s.spec.Matrix
+	if spec == nil {
+		return nil
+	}
+	if !(spec.Years >= 1 && spec.Years <= regionfile.MaxHorizon) {
+		return fmt.Errorf("say how many years its changes take, from 1 to %d, as in { path = %q, years = 10 }", regionfile.MaxHorizon, spec.Path)
+	}
+	chances, err := s.readMatrix(spec.Path)
+	s.scenario.Matrix = &models.Matrix{Years: spec.Years, Chances: chances}
+	return err
+}
+
+func (s *scenarioLoader) protect() error {
+	for _, source := range s.spec.Protect {
+		zone, err := s.zone(source)
+		if err != nil {
+			return err
+		}
+		s.scenario.Protected = zone.With(s.scenario.Protected)
+	}
+	return nil
+}
+
+func (s *scenarioLoader) incentives() error {
+	for _, spec := range s.spec.Incentives {
+		to, err := s.classOrAny(spec.To)
+		if err := cmp.Or(err, checkTimes(spec.Times)); err != nil {
+			return err
+		}
+		zone, err := s.zone(spec.Source)
+		if err != nil {
+			return err
+		}
+		s.scenario.Incentives = append(s.scenario.Incentives, models.Incentive{Zone: zone, To: to, Times: float32(*spec.Times)})
+	}
+	return nil
+}
+
+// zone returns the mask of a source that must cover some of the maps.
+func (s *scenarioLoader) zone(source regionfile.Source) (models.Mask, error) {
+	cells, err := s.mask(source)
+	if err == nil && isEmpty(cells) {
+		err = s.missesMaps(source)
+	}
+	return models.NewMask(cells), err
+}
+
+func (s *scenarioLoader) change(spec regionfile.ChangeSpec) (models.Change, error) {
+	if spec.From == spec.To && spec.From != "" {
+		return models.Change{}, fmt.Errorf("%s to %s is no change", spec.From, spec.To)
+	}
+	from, fromErr := s.classOrAny(spec.From)
+	to, toErr := s.classOrAny(spec.To)
+	return models.Change{From: from, To: to}, cmp.Or(fromErr, toErr)
+}
+
+func (s *scenarioLoader) classOrAny(name string) (models.ClassSet, error) {
+	if name == "" {
+		return s.History.Legend.All(), nil
+	}
+	class, err := s.classNumber(name)
+	return models.Classes(class), err
+}
+
+func (s *scenarioLoader) classNumber(name string) (int, error) {
+	if class := s.History.Legend.Number(name); class != 0 {
+		return class, nil
+	}
+	return 0, unknownClass(name, s.History.Legend)
+}
+
+func unknownClass(name string, legend models.Legend) error {
+	names := make([]string, len(legend))
+	for i, class := range legend {
+		names[i] = class.Name
+	}
+	return fmt.Errorf("there is no class %q. %s", name, text.Suggest(name, names))
+}
+
+func checkTimes(times *float64) error {
+	if times == nil || !(*times >= 0 && *times <= maxTimes) {
+		return fmt.Errorf("each entry needs times, a number from 0 to %d, as in times = 0.5", maxTimes)
+	}
+	return nil
+}

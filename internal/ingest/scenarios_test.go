@@ -1,0 +1,119 @@
+package ingest
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/landcast-maps/landcast/internal/raster/rastertest"
+	"github.com/landcast-maps/landcast/models"
+)
+
+const beforeScenario = twoMaps + `[classes]
+forest = { codes = [1] }
+pasture = { codes = [2], title = "Pâturage" }
+urban = { codes = [3] }
+[drivers]
+roads = "west.geojson"
+[scenarios.plan]
+`
+
+// scenarioFolder adds shapes on the first and the last column of the maps, and a mask of one cell.
+func scenarioFolder(t *testing.T) folder {
+	f := newFolder(t)
+	for name, column := range map[string]float64{"west.geojson": 0, "east.geojson": 3, "far.geojson": 900} {
+		rastertest.GeoJSON(t, f.path(name), rastertest.CRS, rastertest.Box(column+0.1, 0.1, column+0.9, 1.9, nil))
+	}
+	write(f, "mask.tif", rastertest.TIFF{Width: 4}, []uint8{0, 7, 0, 0, 0, 0, 0, 0})
+	return f
+}
+
+func TestEveryKeyOfAScenario(t *testing.T) {
+	r := scenarioFolder(t).load(beforeScenario + `protect = ["east.geojson", "mask.tif"]
+forbid = [{ from = "forest", to = "urban" }, { from = "pasture" }]
+rates = [{ to = "pasture", times = 0.5 }]
+area_ha = { urban = { 2030 = 9000 } }
+incentives = [{ path = "west.geojson", to = "urban", times = 2 }]`)
+	all := models.Classes(1, 2, 3)
+	assert.Equal(t, []models.Scenario{{
+		Name: "plan", Title: "Plan",
+		Protected:  models.NewMask([]uint8{0, 1, 0, 1, 0, 0, 0, 1}),
+		Forbidden:  []models.Change{{From: models.Classes(1), To: models.Classes(3)}, {From: models.Classes(2), To: all}},
+		Rates:      []models.RateChange{{Change: models.Change{From: all, To: models.Classes(2)}, Times: 0.5}},
+		Areas:      []models.AreaTarget{{Class: 3, Year: 2030, Hectares: 9000}},
+		Incentives: []models.Incentive{{Zone: models.NewMask([]uint8{1, 0, 0, 0, 1, 0, 0, 0}), To: models.Classes(3), Times: 2}},
+	}}, r.Scenarios)
+}
+
+func TestAPlannedRoadReplacesTheOthersOrAddsToThem(t *testing.T) {
+	f := scenarioFolder(t)
+	for spec, want := range map[string][]float32{`"east.geojson"`: {90, 60, 30, 0}, `{ path = "east.geojson", add = true }`: {0, 30, 30, 0}} {
+		r := f.load(beforeScenario + "drivers.roads = " + spec)
+		assert.InDeltaSlice(t, want, planeOf(t, r, r.Scenarios[0].Replace(r.History.Drivers)[0])[:4], 0.1)
+		assert.Equal(t, want[0] > 0, strings.Contains(strings.Join(r.Notes, ""), "the scenario removes them"))
+	}
+}
+
+func TestFaultyScenariosNameTheKeyAndTheWayOut(t *testing.T) {
+	f := scenarioFolder(t)
+	rastertest.Text(t, f.path("m.csv"), "")
+	for line, want := range map[string]string{
+		`forbid = [{ from = "forrest" }]`:                     `scenarios.plan.forbid: there is no class "forrest". Did you mean "forest"?`,
+		`forbid = [{ from = "urban", to = "urban" }]`:         "urban to urban is no change",
+		`rates = [{ from = "forest" }]`:                       "each entry needs times",
+		`rates = [{ from = "forest", times = -1 }]`:           "a number from 0 to 1000",
+		`area_ha = { urban = { 2010 = 5 } }`:                  "2010 must lie 1 to 100 years after the newest map",
+		`area_ha = { urban = { 2030 = -5 } }`:                 "urban cannot have -5 hectares",
+		`protect = "far.geojson"`:                             "far.geojson has no data on the maps",
+		`matrix = "m.csv"`:                                    "say how many years",
+		`drivers = { road = "east.geojson" }`:                 `Did you mean "roads"?`,
+		`drivers = { roads = "mask.tif" }`:                    "shapes for shapes",
+		`drivers = { roads = "missing.shp" }`:                 "missing.shp",
+		`[scenarios."a.b"]`:                                   "cannot stand in URLs",
+		"[scenarios.Plan]":                                    "differs only in case",
+		`incentives = [{ path = "mask.tif", to = "forest" }]`: "each entry needs times",
+	} {
+		f.refuses(beforeScenario+line, want)
+	}
+}
+
+const withMatrix = beforeScenario + `matrix = { path = "m.csv", years = 10 }`
+
+func TestAMatrixReadsTheSameHoweverItIsSaved(t *testing.T) {
+	f := scenarioFolder(t)
+	want := []float64{0, 0, 0, 0, 0, 0.875, 0.1, 0.025, 0, 0.25, 0.75, 0, 0, 0, 0, 1}
+	for name, table := range map[string]string{
+		"shares":               "from,forest,pasture,urban\nforest,0.875,0.1,0.025\npasture,0.25,0.75,0\nurban,0,0,1\n",
+		"codes, no last row":   ",1,2,3\n1,.875,.1,.025\n2,.25,.75,0",
+		"titles in any order":  "\ufeffDe,URBAN, pâturage ,Forest\r\nPâturage,,75%,25%\r\nforest,2.5%,10%,87.5%\r\n",
+		"labels last, remarks": "forest,pasture,urban,Remarks,from\n%,%,%,,-\n87.5,10,2.5,as in 2020,forest\n25,75,0,,pasture",
+		"decimal commas":       "Matrix 2010-20;;;\n;;;\n;forest;pasture;urban\nforest;0,875;0,1;0,025\npasture;0,25;0,75;-\n\nSource: plan;;;\n",
+		"hectares with totals": "\tforest\tpasture\turban\tTotal\nforest\t8,750.0\t1,000.0\t250.0\t10,000.0\npasture\t1 000\t3 000\t0\t4 000\nTotal\t9\t4\t2\t15\n",
+	} {
+		rastertest.Text(t, f.path("m.csv"), table)
+		matrix := f.load(withMatrix).Scenarios[0].Matrix
+		require.InDeltaSlice(t, want, slices.Concat(matrix.Chances...), 1e-12, name)
+	}
+}
+
+func TestADoubtfulMatrixIsRefused(t *testing.T) {
+	f := scenarioFolder(t)
+	for table, want := range map[string]string{
+		"0.9,0.1\n0.2,0.8":                                "no row names the classes",
+		",forest,pasture":                                 "no column names the start classes",
+		",forest,pasture,town\nforest,9,1,0":              `there is no class "town"`,
+		",forest,pasture\nforest,0.9,0.1\npasture,0.2,.6": "the row for pasture adds up to 0.8",
+		",forest,pasture\nforest,0.9,0.3\npasture,0.1,.7": "Put the start classes in the rows",
+		",forest,pasture\nforest,,0.1":                    "does not say how much of it stays",
+		",forest,pasture\nforest,1.1,-0.1":                `"-0.1" is not a number of 0 or more`,
+		",forest,pasture\nforest,0,9,0,1":                 "longer than the row of classes",
+		",forest,pasture\nforest,9,1\nForest,8,2":         "two rows",
+		";forest;pasture\nforest;1.250;40":                `"1.250" may hold a decimal mark or a thousands separator`,
+	} {
+		rastertest.Text(t, f.path("m.csv"), table)
+		f.refuses(withMatrix, "scenarios.plan.matrix: m.csv", want)
+	}
+}

@@ -1,0 +1,55 @@
+package regionfile
+
+// HazardSpec is a kind of change to rank the land by.
+type HazardSpec struct {
+	From  []string `toml:"from"`
+	To    []string `toml:"to"`
+	Title string   `toml:"title"`
+	// Waive is the reason to publish the hazard even if it fails a release check.
+	Waive string `toml:"waive"`
+}
+
+// ScenarioSpec is a departure from the trend.
+type ScenarioSpec struct {
+	Title   string       `toml:"title"`
+	Protect []Source     `toml:"protect"`
+	Forbid  []ChangeSpec `toml:"forbid"`
+	Rates   []RateSpec   `toml:"rates"`
+	// AreaHa is keyed by class, then year.
+	AreaHa     map[string]map[string]float64 `toml:"area_ha"`
+	Matrix     *MatrixSpec                   `toml:"matrix"`
+	Incentives []IncentiveSpec               `toml:"incentives"`
+	Drivers    map[string]ReplacementSpec    `toml:"drivers"`
+}
+
+// ChangeSpec names a transition. A class that is left out stands for any.
+type ChangeSpec struct {
+	From string `toml:"from"`
+	To   string `toml:"to"`
+}
+
+// RateSpec multiplies the rate of a transition.
+type RateSpec struct {
+	ChangeSpec `toml:",squash"`
+	Times      *float64 `toml:"times"`
+}
+
+// MatrixSpec names a CSV file of transitions, and the years that they took.
+type MatrixSpec struct {
+	Source `toml:",squash"`
+	Years  float64 `toml:"years"`
+}
+
+// IncentiveSpec multiplies the scores within a zone, for becoming one class or any.
+type IncentiveSpec struct {
+	Source `toml:",squash"`
+	To     string   `toml:"to"`
+	Times  *float64 `toml:"times"`
+}
+
+// ReplacementSpec names the file that stands in for a driver under a scenario.
+type ReplacementSpec struct {
+	DriverSpec `toml:",squash"`
+	// Add keeps the driver's own shapes beside the new ones.
+	Add bool `toml:"add"`
+}

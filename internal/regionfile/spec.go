@@ -1,0 +1,88 @@
+// Package regionfile turns the text of a region file into a checked spec.
+package regionfile
+
+import (
+	"cmp"
+
+	"github.com/landcast-maps/landcast/internal/sources"
+	"github.com/landcast-maps/landcast/models"
+)
+
+// Spec is a region file, as written.
+type Spec struct {
+	Name         string                  `toml:"name"`
+	Title        string                  `toml:"title"`
+	Attribution  string                  `toml:"attribution"`
+	Forecast     []int                   `toml:"forecast"`
+	Horizon      int                     `toml:"horizon"`
+	Boundary     *Source                 `toml:"boundary"`
+	Exclude      *Source                 `toml:"exclude"`
+	Zones        *Source                 `toml:"zones"`
+	Legend       string                  `toml:"legend"`
+	Ignore       []Code                  `toml:"ignore"`
+	FillGaps     models.GapFill          `toml:"fill_gaps"`
+	BuiltReverts bool                    `toml:"built_reverts"`
+	Grid         GridSpec                `toml:"grid"`
+	Maps         map[string]Source       `toml:"maps"`
+	FirstBuilt   *FirstBuiltSpec         `toml:"first_built"`
+	Landsat      *LandsatSpec            `toml:"landsat"`
+	Classes      map[string]ClassSpec    `toml:"classes"`
+	Drivers      map[string]DriverSpec   `toml:"drivers"`
+	Hazards      map[string]HazardSpec   `toml:"hazards"`
+	Scenarios    map[string]ScenarioSpec `toml:"scenarios"`
+	Sources      sources.Overrides       `toml:"sources"`
+
+	// Path is where the file was read from.
+	Path string `toml:"-" json:"-"`
+	// places holds where each key stands, by its dotted path.
+	places map[string]place
+}
+
+// Source names a file, and the part of it to read.
+type Source struct {
+	Path string `toml:"path"`
+	// Public names an entry of the table of sources, in place of a path.
+	Public string `toml:"source"`
+	Band   int    `toml:"band"`
+	// NoData overrides the file's own tag with a number, or drops it with "none".
+	NoData Code   `toml:"nodata"`
+	Layer  string `toml:"layer"`
+	Field  string `toml:"field"`
+	Where  string `toml:"where"`
+	// Box stands in for a boundary's file, as west, south, east and north.
+	Box []float64 `toml:"box"`
+}
+
+// Or fills in what a dated driver's file leaves unsaid from what is said for all its years.
+func (s Source) Or(shared Source) Source {
+	s.Band, s.NoData = cmp.Or(s.Band, shared.Band), cmp.Or(s.NoData, shared.NoData)
+	s.Layer, s.Field, s.Where = cmp.Or(s.Layer, shared.Layer), cmp.Or(s.Field, shared.Field), cmp.Or(s.Where, shared.Where)
+	return s
+}
+
+// GridSpec overrides the grid of the newest map.
+type GridSpec struct {
+	CRS  string  `toml:"crs"`
+	Cell float64 `toml:"cell"`
+}
+
+// FirstBuiltSpec names a raster whose cells hold the year in which they were first built on.
+type FirstBuiltSpec struct {
+	Source
+	Years []int `toml:"years"`
+}
+
+// ClassSpec groups a map's codes into a class.
+type ClassSpec struct {
+	Codes []Code      `toml:"codes"`
+	Role  models.Role `toml:"role"`
+	Color string      `toml:"color"`
+	Title string      `toml:"title"`
+}
+
+// DriverSpec names a driver's file, or its files by year.
+type DriverSpec struct {
+	Source
+	Kind  string            `toml:"kind"`
+	Years map[string]Source `toml:"years"`
+}
