@@ -54,6 +54,9 @@ func Distinct(n int) color.NRGBA {
 
 // TitleOf turns a key such as tree-loss into words for a legend.
 func TitleOf(key string) string {
+	if key == "" {
+		return ""
+	}
 	first, size := utf8.DecodeRuneInString(key)
 	return string(unicode.ToUpper(first)) + strings.NewReplacer("-", " ", "_", " ").Replace(key[size:])
 }

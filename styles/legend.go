@@ -37,6 +37,8 @@ type Entry struct {
 type Tick struct {
 	At    float64 `json:"at"`
 	Title string  `json:"title"`
+	// Meaning puts an end of the ramp in words, where its number says little.
+	Meaning string `json:"meaning,omitempty"`
 }
 
 // Labelled lists the entries that have a title. For a ramp they are the steps under its ticks, highest first.
@@ -48,6 +50,9 @@ func (l Legend) Labelled() []Entry {
 	for i, tick := range l.Ticks {
 		entry := l.Entries[min(int(tick.At*rampSteps), rampSteps-1)]
 		entry.Title = tick.Title
+		if tick.Meaning != "" {
+			entry.Title += " (" + tick.Meaning + ")"
+		}
 		entries[len(entries)-1-i] = entry
 	}
 	return entries

@@ -60,7 +60,11 @@ func (s *Style) byRamp(layer Layer, options url.Values) error {
 	}
 	s.Label = layer.Kind.format
 	for _, at := range scale.ticks() {
-		s.Legend.Ticks = append(s.Legend.Ticks, Tick{at, s.Label(scale.rounded(at))})
+		s.Legend.Ticks = append(s.Legend.Ticks, Tick{At: at, Title: s.Label(scale.rounded(at))})
+	}
+	if layer.Kind == Uncertainty {
+		s.Legend.Ticks[0].Meaning = "more sure"
+		s.Legend.Ticks[len(s.Legend.Ticks)-1].Meaning = "less sure"
 	}
 	return nil
 }

@@ -20,6 +20,8 @@ type Style struct {
 	// Binning is equal for two styles only if they sort values alike.
 	Binning uint64
 	Palette []color.NRGBA
+	// Entries says what each bin from 1 stands for, whether or not the legend shows it.
+	Entries []Entry
 	Legend  Legend
 	// Label puts a value in words. It is empty for a value that has no bin.
 	Label func(value float64) string
@@ -50,23 +52,25 @@ func New(layer Layer, options url.Values) (*Style, error) {
 	case s.Legend.Type == ByRamp:
 		err = errors.Join(unused(options, "cuts", "classes"), s.byRamp(layer, options))
 	default:
-		err = fmt.Errorf("style=%s does not suit a layer of kind %s. Use %s", s.Legend.Type, layer.Kind, strings.Join(layer.Kind.Types(), " or "))
+		err = fmt.Errorf("style=%s does not suit a layer of kind %s. Use %s",
+			s.Legend.Type, layer.Kind, strings.Join(layer.Kind.Types(), " or "))
 	}
 	if err != nil {
 		return nil, err
 	}
 	s.Binning = xxhash.Sum64String(fmt.Sprintf("%v%x", s.edges, s.bins))
+	s.Legend.Entries = slices.Clone(s.Entries)
 	return s, s.showOnly(options.Get("classes"))
 }
 
 func (s *Style) add(entry Entry, c color.NRGBA) {
 	entry.Color = Hex(c)
-	s.Legend.Entries, s.Palette = append(s.Legend.Entries, entry), append(s.Palette, c)
+	s.Entries, s.Palette = append(s.Entries, entry), append(s.Palette, c)
 }
 
 // labelByTitle labels each value with its entry's title.
 func (s *Style) labelByTitle() {
-	entries := append([]Entry{{}}, s.Legend.Entries...)
+	entries := append([]Entry{{}}, s.Entries...)
 	s.Label = func(value float64) string { return entries[s.Bin(value)].Title }
 }
 
@@ -129,6 +133,8 @@ func (s *Style) showOnly(list string) error {
 		shown[i+1], list = s.Palette[i+1], rest
 	}
 	s.Palette = shown
-	s.Legend.Entries = slices.DeleteFunc(s.Legend.Entries, func(e Entry) bool { return shown[slices.Index(names, e.Name)+1].A == 0 })
+	s.Legend.Entries = slices.DeleteFunc(s.Legend.Entries, func(e Entry) bool {
+		return shown[slices.Index(names, e.Name)+1].A == 0
+	})
 	return nil
 }

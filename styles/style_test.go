@@ -68,10 +68,19 @@ func TestAClassWithACommaInItsNameCanBeChosen(t *testing.T) {
 	}
 }
 
+func TestUncertaintyHasWordsAtItsEnds(t *testing.T) {
+	style, err := styleOf(Layer{Kind: Uncertainty}, "")
+	require.NoError(t, err)
+	labelled := style.Legend.Labelled()
+	assert.Equal(t, "1 (less sure)", labelled[0].Title)
+	assert.Equal(t, "0 (more sure)", labelled[len(labelled)-1].Title)
+}
+
 func TestSmallProbabilitiesLookDifferent(t *testing.T) {
 	style, err := styleOf(Layer{Kind: Probability}, "")
 	require.NoError(t, err)
-	assert.Equal(t, []Tick{{0, "0.1%"}, {1.0 / 3, "1%"}, {2.0 / 3, "10%"}, {1, "100%"}}, style.Legend.Ticks)
+	ticks := []Tick{{0, "0.1%", ""}, {1.0 / 3, "1%", ""}, {2.0 / 3, "10%", ""}, {1, "100%", ""}}
+	assert.Equal(t, ticks, style.Legend.Ticks)
 	assert.EqualValues(t, 1+rampSteps/3, style.Bin(0.01))
 	assert.Equal(t, "0.25%", style.Label(0.0025))
 

@@ -6,8 +6,6 @@ import (
 	"net/url"
 	"strconv"
 
-	"github.com/gorilla/mux"
-
 	"github.com/landcast-maps/landcast/internal/catalog"
 	"github.com/landcast-maps/landcast/models"
 	"github.com/landcast-maps/landcast/styles"
@@ -23,7 +21,7 @@ type reading struct {
 var belowLevels = styles.Entry{Name: "lower", Title: "Lower", Color: "#e4e7e2"}
 
 func (s *Server) point(w http.ResponseWriter, r *http.Request) error {
-	region, err := s.region(mux.Vars(r)["region"])
+	region, err := s.regionByPath(r)
 	if err != nil {
 		return err
 	}

@@ -1,10 +1,12 @@
 package web
 
 import (
+	"cmp"
 	"encoding/xml"
 	"math"
 	"net/http"
 	"slices"
+	"strconv"
 
 	"github.com/landcast-maps/landcast/styles"
 )
@@ -16,7 +18,7 @@ type qml struct {
 	Renderer struct {
 		Type    string     `xml:"type,attr"`
 		Band    int        `xml:"band,attr"`
-		Opacity int        `xml:"opacity,attr"`
+		Opacity float64    `xml:"opacity,attr"`
 		Palette []qmlColor `xml:"colorPalette>paletteEntry"`
 		Shader  *qmlShader `xml:"rastershader>colorrampshader"`
 	} `xml:"pipe>rasterrenderer"`
@@ -40,9 +42,14 @@ func (s *Server) qgisStyle(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	opacity, err := strconv.ParseFloat(cmp.Or(r.URL.Query().Get("opacity"), "1"), 64)
+	inRange := opacity >= 0 && opacity <= 1
+	if err != nil || !inRange {
+		return refuse(http.StatusBadRequest, "opacity is not a number from 0 to 1")
+	}
 	document := qml{Version: "3.22"}
 	renderer := &document.Renderer
-	renderer.Type, renderer.Band, renderer.Opacity = "singlebandpseudocolor", 1, 1
+	renderer.Type, renderer.Band, renderer.Opacity = "singlebandpseudocolor", 1, opacity
 	switch style := layer.style; style.Legend.Type {
 	case styles.ByClasses:
 		renderer.Type, renderer.Palette = "paletted", qmlColors(style)
@@ -59,9 +66,11 @@ func (s *Server) qgisStyle(w http.ResponseWriter, r *http.Request) error {
 	return err
 }
 
+// qmlColors lists hidden entries too, as transparent: a level that was left out would fall to its neighbour.
 func qmlColors(style *styles.Style) (colors []qmlColor) {
-	for _, entry := range style.Legend.Entries {
-		colors = append(colors, qmlColor{entry.Value, entry.Color, math.MaxUint8, style.Label(entry.Value)})
+	for i, entry := range style.Entries {
+		label := cmp.Or(entry.Title, style.Label(entry.Value))
+		colors = append(colors, qmlColor{entry.Value, entry.Color, style.Palette[i+1].A, label})
 	}
 	return colors
 }

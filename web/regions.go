@@ -44,11 +44,12 @@ func (s *Server) regionURL(r *http.Request, id string) string {
 
 // item answers with a region's manifest, whose assets point at their downloads.
 func (s *Server) item(w http.ResponseWriter, r *http.Request) error {
-	region, err := s.region(mux.Vars(r)["region"])
+	region, err := s.regionByPath(r)
 	if err != nil {
 		return err
 	}
 	item := *region.Item
+	item.Properties.Build = buildOf(region)
 	self := s.regionURL(r, item.ID)
 	item.Links = append([]catalog.Link{{Rel: "self", Href: self, Type: "application/geo+json"}}, item.Links...)
 	item.Assets = maps.Clone(item.Assets)
@@ -59,14 +60,14 @@ func (s *Server) item(w http.ResponseWriter, r *http.Request) error {
 	return sendJSON(w, r, item)
 }
 
-// download sends an asset, which the request names by its id and its file's extension. It honours ranges, as GDAL needs.
+// download sends an asset, which the request names by its id and its file's extension.
+// It honours ranges, as GDAL needs.
 func (s *Server) download(w http.ResponseWriter, r *http.Request) error {
-	vars := mux.Vars(r)
-	region, err := s.region(vars["region"])
+	region, err := s.regionByPath(r)
 	if err != nil {
 		return err
 	}
-	name := vars["file"]
+	name := mux.Vars(r)["file"]
 	id := strings.TrimSuffix(name, path.Ext(name))
 	asset, ok := region.Item.Assets[id]
 	if !ok || path.Ext(asset.Href) != path.Ext(name) {
@@ -78,7 +79,8 @@ func (s *Server) download(w http.ResponseWriter, r *http.Request) error {
 	}
 	defer file.Close()
 	header := w.Header()
-	header["Content-Type"], header["Etag"], header["Cache-Control"] = []string{asset.Type}, []string{entityTag(region.Version(asset))}, revalidate
+	header["Content-Type"], header["Cache-Control"] = []string{asset.Type}, revalidate
+	header["Etag"] = []string{entityTag(region.Version(asset))}
 	nameDownload(w, "inline", region, name)
 	http.ServeContent(w, r, name, time.Time{}, file)
 	return nil
@@ -86,5 +88,6 @@ func (s *Server) download(w http.ResponseWriter, r *http.Request) error {
 
 // nameDownload gives a layer and its QGIS style the same stem, which is how QGIS pairs them.
 func nameDownload(w http.ResponseWriter, disposition string, region *catalog.Region, name string) {
-	w.Header().Set("Content-Disposition", mime.FormatMediaType(disposition, map[string]string{"filename": region.Item.ID + "-" + name}))
+	parameters := map[string]string{"filename": region.Item.ID + "-" + name}
+	w.Header().Set("Content-Disposition", mime.FormatMediaType(disposition, parameters))
 }

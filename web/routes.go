@@ -48,6 +48,9 @@ func (s *Server) routePage(router *mux.Router) {
 	get.Handle(region, endpoint(s.item)).Name("region")
 	get.Handle(region+"/assets/{layer}.qml", endpoint(s.qgisStyle)).Name("qgis-style")
 	get.Handle(region+"/assets/{file}", endpoint(s.download)).Name("asset")
+	get.Handle(region+"/series", endpoint(s.series)).Name("series")
+	get.Handle(region+"/percentiles", endpoint(s.percentiles)).Name("percentiles")
+	get.Handle(region+"/spots", endpoint(s.spots)).Name("spots")
 	get.Handle(region+"/point", endpoint(s.point)).Name("point")
 	router.Handle(region+"/stats", endpoint(s.stats)).Methods(http.MethodGet, http.MethodPost).Name("stats")
 }

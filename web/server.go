@@ -43,6 +43,7 @@ type Server struct {
 	renderer  *tiles.Renderer
 	looks     *looks
 	tiles     *cache.Shared
+	scans     *cache.LRU[[3]string]
 	drawing   *gate
 	durations *prometheus.HistogramVec
 	draining  atomic.Bool
@@ -53,7 +54,7 @@ func New(library *catalog.Library, options Options) *Server {
 	s := &Server{
 		library: library, options: options, origin: []string{cmp.Or(options.Origin, "*")},
 		renderer: tiles.NewRenderer(cmp.Or(options.BlockBytes, DefaultBlockBytes)), looks: newLooks(),
-		drawing: newGate(readingSlots()), durations: newDurations(),
+		drawing: newGate(readingSlots()), durations: newDurations(), scans: cache.NewLRU[[3]string](scanBytes),
 	}
 	s.tiles = cache.NewShared(options.CacheBytes, options.Cluster, s.drawInTurn)
 	s.router = s.routes()
@@ -99,7 +100,15 @@ func (s *Server) region(id string) (*catalog.Region, error) {
 }
 
 func (s *Server) layer(regionID, id string) (catalog.Layer, error) {
+	return s.layerOfBuild(regionID, id, nil)
+}
+
+// layerOfBuild finds a layer in the build that a query is tied to, if it is tied to one.
+func (s *Server) layerOfBuild(regionID, id string, query url.Values) (catalog.Layer, error) {
 	region, err := s.region(regionID)
+	if err == nil {
+		err = checkBuild(region, query)
+	}
 	if err != nil {
 		return catalog.Layer{}, err
 	}

@@ -82,7 +82,7 @@ type styled struct {
 }
 
 func (s *Server) styled(regionID, id string, query url.Values) (styled, error) {
-	layer, err := s.layer(regionID, id)
+	layer, err := s.layerOfBuild(regionID, id, query)
 	if err != nil {
 		return styled{}, err
 	}

@@ -61,7 +61,7 @@ var errSuperseded = errors.New("the layer has another version now")
 
 // serveTile answers with a tile, from the cache if it can.
 func (s *Server) serveTile(w http.ResponseWriter, r *http.Request, a address, query url.Values) error {
-	layer, err := s.layer(a.region, a.layer)
+	layer, err := s.layerOfBuild(a.region, a.layer, query)
 	if err != nil {
 		return err
 	}

@@ -40,7 +40,7 @@ test("the OpenAPI document is valid, and its addresses answer", async () => {
   const { servers, paths } = await SwaggerParser.validate(await (await fetch(address)).json());
   for (const path of Object.keys(paths)) {
     const filled = path.replace("{region}", "sample").replace("{file}", "cover-2000.tif");
-    const answer = await fetch(new URL(`${servers[0].url}${filled}?lon=0&lat=0&layer=cover-2000`, address), { method: "GET" });
+    const answer = await fetch(new URL(`${servers[0].url}${filled}?lon=0&lat=0&layer=hazard-any-change`, address), { method: "GET" });
     assert.equal(answer.status, 200, path);
     await answer.arrayBuffer();
   }

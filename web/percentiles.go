@@ -1,0 +1,29 @@
+package web
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/landcast-maps/landcast/internal/raster"
+	"github.com/landcast-maps/landcast/internal/zonal"
+	"github.com/landcast-maps/landcast/styles"
+)
+
+// percentiles answers with a hazard's hectares in each whole percentile. Cells that score alike share a percentile,
+// so only these say how much land lies above a cut-off.
+func (s *Server) percentiles(w http.ResponseWriter, r *http.Request) error {
+	return s.sendScan(w, r, func(ctx context.Context, layer styled, source *raster.Pyramid) (any, error) {
+		if layer.Kind != styles.Percentile {
+			return nil, refuse(http.StatusBadRequest, "the layer %s does not hold percentiles", layer.ID)
+		}
+		// A scaled integer may fall a hair below the percentile that it stands for.
+		const hair = 1e-6
+		tally, err := zonal.Whole(source.Grid).Tally(ctx, source, func(value float64) uint8 {
+			return uint8(min(max(value+hair, 0), 100))
+		})
+		if err != nil {
+			return nil, err
+		}
+		return tally.Hectares[:101], nil
+	})
+}
