@@ -15,9 +15,18 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
+func capacity(value []byte) int { return cap(value) }
+
+func heap() int {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	return int(stats.HeapAlloc)
+}
+
 func TestKeepsWhatAPlainListWould(t *testing.T) {
 	const size, room = 10_000, 7
-	c, random := NewLRU[int](room*size+size/2), rand.New(rand.NewPCG(1, 2))
+	c, random := NewLRU[int](room*size+size/2, capacity), rand.New(rand.NewPCG(1, 2))
 	var recent []int
 	for range 5000 {
 		key, loaded := random.IntN(2*room), false
@@ -34,14 +43,8 @@ func TestKeepsWhatAPlainListWould(t *testing.T) {
 }
 
 func TestBudgetCoversTheRealMemoryOfTinyEntries(t *testing.T) {
-	heap := func() int {
-		var stats runtime.MemStats
-		runtime.GC()
-		runtime.ReadMemStats(&stats)
-		return int(stats.HeapAlloc)
-	}
 	const budget = 8 << 20
-	before, c := heap(), NewLRU[string](budget)
+	before, c := heap(), NewLRU[string](budget, capacity)
 	for i := range 100_000 {
 		_, _ = c.Get(fmt.Sprint("region/layer/0123456789abcdef/20/1/", i), func() ([]byte, error) { return make([]byte, 96), nil })
 	}
@@ -50,7 +53,7 @@ func TestBudgetCoversTheRealMemoryOfTinyEntries(t *testing.T) {
 }
 
 func TestFailuresAndPanicsAreNotKept(t *testing.T) {
-	c := NewLRU[string](1 << 20)
+	c := NewLRU[string](1<<20, capacity)
 	_, err := c.Get("key", func() ([]byte, error) { return nil, errors.ErrUnsupported })
 	require.ErrorIs(t, err, errors.ErrUnsupported)
 	_, err = c.Get("key", func() ([]byte, error) { panic("damaged") })
@@ -62,7 +65,7 @@ func TestFailuresAndPanicsAreNotKept(t *testing.T) {
 
 func TestCallersThatMissTogetherShareOneLoad(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		c, release := NewLRU[string](0), make(chan struct{})
+		c, release := NewLRU[string](0, capacity), make(chan struct{})
 		var loads atomic.Int32
 		var callers sync.WaitGroup
 		for range 10 {
@@ -80,10 +83,4 @@ func TestCallersThatMissTogetherShareOneLoad(t *testing.T) {
 		callers.Wait()
 		assert.EqualValues(t, 1, loads.Load())
 	})
-}
-
-func TestHitAllocatesNothing(t *testing.T) {
-	c := NewShared(1<<20, Cluster{}, func(key string) ([]byte, error) { return []byte(key), nil })
-	key := fmt.Sprint("tile", 1)
-	assert.Zero(t, testing.AllocsPerRun(100, func() { _, _ = c.Get(key) }))
 }

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"strconv"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -17,6 +18,8 @@ type member struct {
 	*Shared
 	server *httptest.Server
 	loads  atomic.Int32
+	// failure, if set, is what each load gives.
+	failure error
 }
 
 // newMembers starts three members, of which alter may change the last.
@@ -30,7 +33,7 @@ func newMembers(t *testing.T, alter func(*member)) []*member {
 		cluster.Self = cluster.Members[i]
 		m.Shared = NewShared(1<<20, cluster, func(key string) ([]byte, error) {
 			m.loads.Add(1)
-			return []byte(key), nil
+			return []byte(key), m.failure
 		})
 		m.server.Config.Handler = m.Shared
 	}
@@ -47,17 +50,21 @@ func (m *member) getAll(t *testing.T) {
 		key := "a/b?c=d&e=% " + strconv.Itoa(i)
 		value, err := m.Get(key)
 		require.NoError(t, err)
-		require.Equal(t, key, string(value))
+		require.Equal(t, key, value)
 	}
 }
 
-func TestEachKeyIsLoadedOnceInTheCluster(t *testing.T) {
-	members, loads := newMembers(t, func(*member) {}), 0
+func TestEachKeyIsLoadedOnceAndMostAreKeptOnce(t *testing.T) {
+	members, loads, kept := newMembers(t, func(*member) {}), 0, int64(0)
 	for _, m := range members {
 		m.getAll(t)
+	}
+	for _, m := range members {
 		loads += int(m.loads.Load())
+		kept += m.Stats().Bytes / minStored
 	}
 	assert.Equal(t, keys, loads)
+	assert.Less(t, kept, int64(2*keys), "a tenth of the copies are kept, by lot")
 }
 
 func TestUnfitPeerCostsOneTryAndNoError(t *testing.T) {
@@ -69,28 +76,22 @@ func TestUnfitPeerCostsOneTryAndNoError(t *testing.T) {
 		"cut short": func(m *member) {
 			m.server.Config.Handler = http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Content-Length", "9") })
 		},
-		"another secret": func(m *member) { m.cluster.Secret = "other" },
+		"another secret": func(m *member) { m.peers.secret = "other" },
 	} {
 		t.Run(fault, func(t *testing.T) {
 			members := newMembers(t, alter)
 			members[0].getAll(t)
-			assert.EqualValues(t, 1, members[0].Failed.Load())
+			assert.EqualValues(t, 1, members[0].Stats().Failed)
 			assert.Zero(t, members[2].loads.Load())
 		})
 	}
 }
 
 func TestPeerThatCannotLoadIsStillAsked(t *testing.T) {
-	var asked atomic.Int32
-	members := newMembers(t, func(m *member) {
-		m.load = func(string) ([]byte, error) {
-			asked.Add(1)
-			return nil, http.ErrMissingFile
-		}
-	})
+	members := newMembers(t, func(m *member) { m.failure = http.ErrMissingFile })
 	members[0].getAll(t)
-	assert.Greater(t, asked.Load(), int32(1))
-	assert.Zero(t, members[0].Failed.Load())
+	assert.Greater(t, members[2].loads.Load(), int32(1))
+	assert.Zero(t, members[0].Stats().Failed)
 }
 
 func TestStrangerIsRefusedEvenWithNoSecretSet(t *testing.T) {
@@ -99,4 +100,41 @@ func TestStrangerIsRefusedEvenWithNoSecretSet(t *testing.T) {
 		NewShared(0, Cluster{Secret: secret}, nil).ServeHTTP(answer, httptest.NewRequest(http.MethodGet, "/?key=a", http.NoBody))
 		assert.Equal(t, http.StatusUnauthorized, answer.Code)
 	}
+}
+
+func TestAPeersRequestIsNotPassedOn(t *testing.T) {
+	members := newMembers(t, func(*member) {})
+	for i := range keys {
+		request := httptest.NewRequest(http.MethodGet, "/?key="+strconv.Itoa(i), http.NoBody)
+		request.SetBasicAuth("peer", "shared")
+		members[2].ServeHTTP(httptest.NewRecorder(), request)
+	}
+	assert.EqualValues(t, keys, members[2].loads.Load())
+}
+
+func TestSharedKeepsValuesOfAnyLengthAndOutlivesAPanic(t *testing.T) {
+	c := NewShared(1<<20, Cluster{}, func(key string) ([]byte, error) {
+		length, _ := strconv.Atoi(key)
+		return []byte(strings.Repeat("x", length)), nil
+	})
+	for range 2 {
+		for _, length := range []int{0, 1, 2043, 2044, 2045, 5000} {
+			value, err := c.Get(strconv.Itoa(length))
+			require.NoError(t, err)
+			assert.Equal(t, strings.Repeat("x", length), value)
+		}
+		_, err := c.Get("-1")
+		require.ErrorContains(t, err, "panic")
+	}
+	assert.EqualValues(t, 6, c.Stats().Hits)
+}
+
+func TestSharedBudgetCoversTheRealMemoryOfTinyValues(t *testing.T) {
+	const budget = 8 << 20
+	before := heap()
+	c := NewShared(budget, Cluster{}, func(string) ([]byte, error) { return make([]byte, 96), nil })
+	for i := range 50_000 {
+		_, _ = c.Get("region/layer/0123456789abcdef/20/1/" + strconv.Itoa(i))
+	}
+	assert.InEpsilon(t, budget, heap()-before, 0.15)
 }

@@ -26,6 +26,17 @@ type Source interface {
 	Read(level int, cells image.Rectangle, dst []float64) error
 }
 
+// ValueAt returns the value of the cell of the full grid at a longitude and latitude, or NaN if there is none.
+func ValueAt(source Source, place orb.Point) (float64, error) {
+	x, y, value := []float64{place.Lon()}, []float64{place.Lat()}, []float64{math.NaN()}
+	err := source.Locate(x, y)
+	size := source.Levels()[0]
+	if err == nil && x[0] >= 0 && y[0] >= 0 && x[0] < float64(size.X) && y[0] < float64(size.Y) {
+		err = source.Read(0, image.Rect(int(x[0]), int(y[0]), int(x[0])+1, int(y[0])+1), value)
+	}
+	return value[0], err
+}
+
 // Request asks for one tile.
 type Request struct {
 	Source Source
@@ -38,10 +49,12 @@ type Request struct {
 }
 
 // Renderer draws tiles, keeping the blocks that it has decoded.
-type Renderer struct{ blocks *cache.LRU[blockKey] }
+type Renderer struct{ blocks *cache.LRU[blockKey, []byte] }
 
 // NewRenderer returns a renderer that keeps at most so many bytes of blocks.
-func NewRenderer(budget int) *Renderer { return &Renderer{cache.NewLRU[blockKey](budget)} }
+func NewRenderer(budget int) *Renderer {
+	return &Renderer{cache.NewLRU[blockKey](budget, func(bins []byte) int { return cap(bins) })}
+}
 
 const maxSize = 512
 

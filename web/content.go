@@ -2,6 +2,7 @@ package web
 
 import (
 	"encoding/json"
+	"io"
 	"net/http"
 	"strconv"
 	"strings"
@@ -11,12 +12,28 @@ import (
 
 // Header values are shared between responses, which saves a cached tile several allocations.
 var (
-	pngType    = []string{"image/png"}
-	jsonType   = []string{"application/json"}
-	xmlType    = []string{"application/xml; charset=utf-8"}
-	forever    = []string{"public, max-age=31536000, immutable"}
-	revalidate = []string{"public, no-cache"}
+	pngType  = []string{"image/png"}
+	jsonType = []string{"application/json"}
+	xmlType  = []string{"application/xml; charset=utf-8"}
 )
+
+// lifetime holds the values of Cache-Control for answers that clients may keep equally long.
+type lifetime struct{ public, private []string }
+
+var (
+	forever = lifetime{
+		[]string{"public, max-age=31536000, immutable"}, []string{"private, max-age=31536000, immutable"},
+	}
+	revalidate = lifetime{[]string{"public, no-cache"}, []string{"private, no-cache"}}
+)
+
+// of keeps what was asked for with credentials out of shared caches, as a proxy may be using them to guard it.
+func (l lifetime) of(r *http.Request) []string {
+	if r.Header["Authorization"] != nil || r.Header["Proxy-Authorization"] != nil || r.Header["Cookie"] != nil {
+		return l.private
+	}
+	return l.public
+}
 
 // content is an answer that clients may keep.
 type content struct {
@@ -24,7 +41,7 @@ type content struct {
 	tag       string
 	// versioned is true if the URL names the current version, so that its answer never changes.
 	versioned bool
-	body      []byte
+	body      string
 }
 
 func entityTag(identity string) string {
@@ -43,21 +60,22 @@ func holds(r *http.Request, tag string) bool {
 
 func send(w http.ResponseWriter, r *http.Request, c content) {
 	header := w.Header()
-	header["Etag"], header["Cache-Control"] = []string{c.tag}, revalidate
+	header["Etag"], header["Cache-Control"] = []string{c.tag}, revalidate.of(r)
 	if c.versioned {
-		header["Cache-Control"] = forever
+		header["Cache-Control"] = forever.of(r)
 	}
 	if holds(r, c.tag) {
 		w.WriteHeader(http.StatusNotModified)
 		return
 	}
 	header["Content-Type"], header["Content-Length"] = c.mediaType, []string{strconv.Itoa(len(c.body))}
-	_, _ = w.Write(c.body) // fails only if the client has gone
+	_, _ = io.WriteString(w, c.body) // fails only if the client has gone
 }
 
 // sendDocument answers with a description of what is served, which clients must check again at each use.
 func sendDocument(w http.ResponseWriter, r *http.Request, mediaType []string, body []byte) {
-	send(w, r, content{mediaType: mediaType, tag: entityTag(string(body)), body: body})
+	text := string(body)
+	send(w, r, content{mediaType: mediaType, tag: entityTag(text), body: text})
 }
 
 func sendJSON(w http.ResponseWriter, r *http.Request, value any) error {

@@ -23,9 +23,13 @@ type endpoint func(http.ResponseWriter, *http.Request) error
 
 func (e endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if err := e(w, r); err != nil {
-		refused := explain(w, r, err)
-		http.Error(w, refused.Error(), refused.status)
+		fail(w, r, err)
 	}
+}
+
+func fail(w http.ResponseWriter, r *http.Request, err error) {
+	refused := explain(w, r, err)
+	http.Error(w, refused.Error(), refused.status)
 }
 
 // statusClientGone is nginx's code for a request that its client gave up.

@@ -3,10 +3,13 @@ package web
 import (
 	"context"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -138,5 +141,38 @@ func TestNoRequestReadsOutsideTheBuildsOrLearnsAPath(t *testing.T) {
 		assert.GreaterOrEqual(t, answer.Code, http.StatusBadRequest, path)
 		assert.NotContains(t, answer.Body.String(), "top secret", path)
 		assert.NotContains(t, answer.Body.String(), r.out, path)
+	}
+}
+
+func TestSlowUploadsKeepNobodyWaiting(t *testing.T) {
+	r := newRig(t, Options{})
+	const stats = "/api/regions/north/stats?layer=cover"
+	for range 2 * runtime.GOMAXPROCS(0) {
+		body, sender := io.Pipe()
+		defer sender.Close()
+		go r.ServeHTTP(httptest.NewRecorder(), httptest.NewRequest(http.MethodPost, stats, body))
+		_, err := io.WriteString(sender, `{"type":`)
+		require.NoError(t, err)
+	}
+	assert.Equal(t, http.StatusOK, r.ask(t.Context(), stats).Code)
+}
+
+func TestAFlippedBitGivesTheRightAnswerOrAnError(t *testing.T) {
+	captureLog(t)
+	folder := catalogtest.Publish(t, t.TempDir(), "north", 1)
+	path := filepath.Join(folder, "1", "cover.tif")
+	whole, err := os.ReadFile(path)
+	require.NoError(t, err)
+	for at := 0; at < len(whole); at += 97 {
+		damaged := slices.Clone(whole)
+		damaged[at] ^= 4
+		rastertest.Text(t, path, string(damaged))
+		r := rigAt(t, folder, folder, Options{})
+		for _, address := range []string{
+			northCover, "/api/regions/north/stats?layer=cover", "/api/regions/north/assets/cover.tif",
+			"/api/regions/north/point?lon=-74.99&lat=0.99",
+		} {
+			assert.Equal(t, http.StatusInternalServerError, r.ask(t.Context(), address).Code, "%d %s", at, address)
+		}
 	}
 }

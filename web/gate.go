@@ -39,14 +39,14 @@ func gated(route string, next http.Handler) http.Handler {
 		slots = readingSlots()
 	}
 	g := newGate(slots)
-	return endpoint(func(w http.ResponseWriter, r *http.Request) error {
+	return bodyFirst(endpoint(func(w http.ResponseWriter, r *http.Request) error {
 		if err := g.enter(r.Context()); err != nil {
 			return err
 		}
 		defer g.leave()
 		next.ServeHTTP(w, r)
 		return nil
-	})
+	}))
 }
 
 // enter waits for a turn, or refuses if the queue is full or too slow.

@@ -3,11 +3,14 @@ package web
 import (
 	"context"
 	"errors"
+	"io"
 	"log/slog"
 	"net"
 	"net/http"
 	"sync/atomic"
 	"time"
+
+	"golang.org/x/net/netutil"
 )
 
 const (
@@ -22,31 +25,34 @@ const (
 
 // Serve answers on a listener until the context ends, and then lets the requests under way finish.
 func Serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
-	open, stopping := make(chan struct{}, maxConnections), make(chan struct{})
-	date := keepDate(stopping)
+	var open atomic.Int32
 	server := &http.Server{
 		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			if len(open) > keptConnections {
+			if open.Load() > keptConnections {
 				w.Header().Set("Connection", "close")
 			}
-			w.Header()["Date"] = *date.Load()
+			answer := &patientWriter{ResponseWriter: w}
 			if r.ContentLength != 0 {
-				_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(stallTimeout)) // fails only if the client has gone
+				answer.extend() // net/http may send "100 Continue"
+				// This fails only if the client has gone.
+				_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(stallTimeout))
 			}
-			handler.ServeHTTP(w, r)
+			handler.ServeHTTP(answer, r)
+			answer.extend()
 		}),
 		ConnState: func(_ net.Conn, state http.ConnState) {
-			if state == http.StateClosed {
-				<-open
+			switch state {
+			case http.StateNew:
+				open.Add(1)
+			case http.StateClosed:
+				open.Add(-1)
 			}
 		},
-		// Each further timeout here would move a timer for every tile, so bodies and connections set their own.
-		ReadTimeout: headerTimeout, IdleTimeout: 2 * time.Minute, ConnContext: withConnection,
-		MaxHeaderBytes: 32 << 10, ErrorLog: slog.NewLogLogger(slog.Default().Handler(), slog.LevelError),
+		ReadTimeout: headerTimeout, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 32 << 10,
+		ErrorLog: slog.NewLogLogger(slog.Default().Handler(), slog.LevelError),
 	}
-	server.RegisterOnShutdown(func() { close(stopping) })
 	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(limitedListener{listener, open, stopping}) }()
+	go func() { failed <- server.Serve(netutil.LimitListener(listener, maxConnections)) }()
 	select {
 	case err := <-failed:
 		return err
@@ -61,19 +67,26 @@ func Serve(ctx context.Context, listener net.Listener, handler http.Handler) err
 	return server.Close()
 }
 
-// keepDate renews the value of the Date header each second, where net/http would format it for every answer.
-func keepDate(stopping <-chan struct{}) *atomic.Pointer[[]string] {
-	var date atomic.Pointer[[]string]
-	renew := func() { date.Store(&[]string{time.Now().UTC().Format(http.TimeFormat)}) }
-	renew()
-	go func() {
-		for ticks := time.Tick(time.Second); ; renew() {
-			select {
-			case <-stopping:
-				return
-			case <-ticks:
-			}
-		}
-	}()
-	return &date
+// patientWriter gives an answer more time for as long as it moves, where WriteTimeout would cut a long download.
+type patientWriter struct {
+	http.ResponseWriter
+	extended time.Time
+}
+
+func (w *patientWriter) extend() {
+	if time.Since(w.extended) > time.Second {
+		w.extended = time.Now()
+		// This fails only if the write will too.
+		_ = http.NewResponseController(w.ResponseWriter).SetWriteDeadline(w.extended.Add(stallTimeout))
+	}
+}
+
+func (w *patientWriter) Write(p []byte) (int, error) {
+	w.extend()
+	return w.ResponseWriter.Write(p)
+}
+
+func (w *patientWriter) WriteString(s string) (int, error) {
+	w.extend()
+	return io.WriteString(w.ResponseWriter, s)
 }

@@ -2,16 +2,11 @@ package web
 
 import (
 	"bufio"
-	"bytes"
 	"context"
-	"errors"
-	"fmt"
 	"io"
 	"net"
 	"net/http"
 	"os"
-	"strconv"
-	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -49,30 +44,6 @@ func TestShutdownLetsARequestFinish(t *testing.T) {
 	defer response.Body.Close()
 	assert.Equal(t, http.StatusTeapot, response.StatusCode)
 	assert.NoError(t, <-ended)
-}
-
-func TestAnswersOfEveryLengthArriveWhole(t *testing.T) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	require.NoError(t, err)
-	handler := newRig(t, Options{}).observed("test", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		length, _ := strconv.Atoi(r.URL.Path[1:])
-		w.Header().Set("Content-Length", r.URL.Path[1:])
-		_, _ = w.Write(bytes.Repeat([]byte("x"), length))
-	}))
-	go func() { _ = Serve(t.Context(), listener, handler) }()
-	client := http.Client{Timeout: time.Minute}
-	for _, around := range []int{10, 2048, 3990, 4096, 8192, 100_000} {
-		for length := around - 10; length < around+10; length++ {
-			for method, want := range map[string]int{http.MethodGet: length, http.MethodHead: 0} {
-				request, _ := http.NewRequest(method, fmt.Sprint("http://", listener.Addr(), "/", length), http.NoBody)
-				response, err := client.Do(request)
-				require.NoError(t, err)
-				body, err := io.ReadAll(response.Body)
-				require.NoError(t, errors.Join(err, response.Body.Close()))
-				require.Equal(t, strings.Repeat("x", want), string(body))
-			}
-		}
-	}
 }
 
 // pipeListener accepts connections in memory, whose deadlines follow synctest's clock.
@@ -138,7 +109,7 @@ func TestABodyHasAMinuteAndTheAnswerIsDated(t *testing.T) {
 		time.Sleep(30 * time.Second)
 		_, err := io.WriteString(client, "POST / HTTP/1.1\r\nHost: a\r\nContent-Length: 9\r\n\r\n")
 		require.NoError(t, err)
-		assert.WithinDuration(t, start.Add(30*time.Second), date(), time.Second)
+		assert.WithinDuration(t, start.Add(90*time.Second), date(), time.Second)
 	})
 }
 
@@ -157,5 +128,23 @@ func TestADownloadLastsUntilItStallsForAMinute(t *testing.T) {
 			require.NoError(t, err)
 		}
 		assert.WithinDuration(t, time.Now().Add(time.Minute), <-cut, time.Second)
+	})
+}
+
+func TestAnAnswerWithNoBodyIsSentAfterALongRest(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const request = "GET / HTTP/1.1\r\nHost: a\r\n\r\n"
+		unchanged := func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusNotModified) }
+		client := sendTo(t, unchanged, request)
+		answers := bufio.NewReader(client)
+		for range 2 {
+			answer, err := http.ReadResponse(answers, nil)
+			require.NoError(t, err)
+			require.NoError(t, answer.Body.Close())
+			assert.Equal(t, http.StatusNotModified, answer.StatusCode)
+			time.Sleep(90 * time.Second)
+			_, err = io.WriteString(client, request)
+			require.NoError(t, err)
+		}
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"log/slog"
 	"net/http"
 	"strconv"
@@ -41,19 +42,22 @@ func newDurations() *prometheus.HistogramVec {
 func (s *Server) registry() *prometheus.Registry {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(s.durations, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
-	counter := func(name, help string, read func() int) {
-		promauto.With(registry).NewCounterFunc(prometheus.CounterOpts{Name: name, Help: help}, func() float64 { return float64(read()) })
+	counter := func(name, help string, read func() int64) {
+		options := prometheus.CounterOpts{Name: "landcast_" + name, Help: help}
+		promauto.With(registry).NewCounterFunc(options, func() float64 { return float64(read()) })
 	}
-	gauge := func(name, help string, read func() int) {
-		promauto.With(registry).NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help}, func() float64 { return float64(read()) })
+	gauge := func(name, help string, read func() int64) {
+		options := prometheus.GaugeOpts{Name: "landcast_" + name, Help: help}
+		promauto.With(registry).NewGaugeFunc(options, func() float64 { return float64(read()) })
 	}
-	counter("landcast_tile_cache_hits_total", "Tiles found in memory.", func() int { return s.tiles.Stats().Hits })
-	counter("landcast_tile_cache_misses_total", "Tiles drawn, or copied from a peer.", func() int { return s.tiles.Stats().Misses })
-	counter("landcast_peer_tiles_total", "Tiles copied from a peer.", func() int { return int(s.tiles.Copied.Load()) })
-	counter("landcast_peer_failures_total", "Times that a peer did not answer.", func() int { return int(s.tiles.Failed.Load()) })
-	gauge("landcast_tile_cache_bytes", "Memory that finished tiles take.", func() int { return s.tiles.Stats().Bytes })
-	gauge("landcast_waiting_tiles", "Tiles that wait for their turn to be drawn.", func() int { return int(s.drawing.waiting.Load()) })
-	gauge("landcast_regions", "Regions being served.", func() int { return len(s.library.Regions()) })
+	stats := s.tiles.Stats
+	counter("tile_cache_hits_total", "Tiles found in memory.", func() int64 { return stats().Hits })
+	counter("tile_cache_misses_total", "Tiles drawn, or copied from a peer.", func() int64 { return stats().Misses })
+	counter("peer_tiles_total", "Tiles copied from a peer.", func() int64 { return stats().Copied })
+	counter("peer_failures_total", "Times that a peer did not answer.", func() int64 { return stats().Failed })
+	gauge("tile_cache_bytes", "Memory that finished tiles take.", func() int64 { return stats().Bytes })
+	gauge("waiting_tiles", "Tiles that wait to be drawn.", func() int64 { return int64(s.drawing.waiting.Load()) })
+	gauge("regions", "Regions being served.", func() int64 { return int64(len(s.library.Regions())) })
 	return registry
 }
 
@@ -61,7 +65,7 @@ func (s *Server) registry() *prometheus.Registry {
 func (s *Server) observed(route string, next http.Handler) http.Handler {
 	succeeded := s.durations.WithLabelValues(route, "200")
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		start, answer := time.Now(), &recorder{ResponseWriter: w, request: r}
+		start, answer := time.Now(), &recorder{ResponseWriter: w}
 		next.ServeHTTP(answer, r)
 		took, status, durations := time.Since(start), cmp.Or(answer.status, http.StatusOK), succeeded
 		if status != http.StatusOK {
@@ -77,7 +81,6 @@ func (s *Server) observed(route string, next http.Handler) http.Handler {
 // recorder notes what a handler answers.
 type recorder struct {
 	http.ResponseWriter
-	request      *http.Request
 	status, sent int
 }
 
@@ -87,9 +90,12 @@ func (r *recorder) WriteHeader(status int) {
 }
 
 func (r *recorder) Write(p []byte) (int, error) {
-	if r.sent == 0 && r.status == 0 {
-		announce(r.request, len(p))
-	}
 	r.sent += len(p)
 	return r.ResponseWriter.Write(p)
+}
+
+// WriteString saves a cached tile from being copied.
+func (r *recorder) WriteString(s string) (int, error) {
+	r.sent += len(s)
+	return io.WriteString(r.ResponseWriter, s)
 }

@@ -6,9 +6,12 @@ import (
 	"net/url"
 	"strconv"
 
+	"github.com/paulmach/orb"
+
 	"github.com/landcast-maps/landcast/internal/catalog"
 	"github.com/landcast-maps/landcast/models"
 	"github.com/landcast-maps/landcast/styles"
+	"github.com/landcast-maps/landcast/tiles"
 )
 
 // reading is a layer's value at a place. Value is nil where the layer has no data.
@@ -48,9 +51,9 @@ func (s *Server) point(w http.ResponseWriter, r *http.Request) error {
 func valuesAt(layers []catalog.Layer, lon, lat float64) ([]float64, error) {
 	values := make([]float64, len(layers))
 	return values, models.Parallel(len(layers), func(i int) error {
-		source, err := layers[i].Raster()
+		source, err := layers[i].Source()
 		if err == nil {
-			values[i], err = source.At(lon, lat)
+			values[i], err = tiles.ValueAt(source, orb.Point{lon, lat})
 		}
 		return err
 	})

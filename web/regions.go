@@ -2,6 +2,7 @@ package web
 
 import (
 	_ "embed"
+	"io"
 	"maps"
 	"mime"
 	"net/http"
@@ -78,8 +79,14 @@ func (s *Server) download(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	defer file.Close()
+	// The status goes out before the content, so damage that the first read finds must be found now.
+	if r.Header["Range"] == nil {
+		if _, err := file.Read(make([]byte, 1)); err != nil && err != io.EOF {
+			return err
+		}
+	}
 	header := w.Header()
-	header["Content-Type"], header["Cache-Control"] = []string{asset.Type}, revalidate
+	header["Content-Type"], header["Cache-Control"] = []string{asset.Type}, revalidate.of(r)
 	header["Etag"] = []string{entityTag(region.Version(asset))}
 	nameDownload(w, "inline", region, name)
 	http.ServeContent(w, r, name, time.Time{}, file)

@@ -28,9 +28,12 @@ type Options struct {
 	BlockBytes int
 	// BaseURL is the address that clients reach the server at. If empty, it follows from each request.
 	BaseURL string
-	// Origin is the one site whose scripts may read the answers. If empty, any may.
-	Origin  string
-	Cluster cache.Cluster
+	// Origin is the one site whose scripts may read the answers, or * for any. If empty, any may unless Loopback.
+	Origin string
+	// Loopback says that the server listens only on this machine. It then serves only this machine's pages and names,
+	// and those of BaseURL.
+	Loopback bool
+	Cluster  cache.Cluster
 }
 
 // Server answers for the regions of a library.
@@ -39,11 +42,11 @@ type Server struct {
 	options   Options
 	router    *mux.Router
 	xyzRoute  http.Handler
-	origin    []string
+	access    access
 	renderer  *tiles.Renderer
-	looks     *looks
+	looks     *cache.LRU[lookKey, *tiles.Look]
 	tiles     *cache.Shared
-	scans     *cache.LRU[[3]string]
+	scans     *cache.LRU[[3]string, []byte]
 	drawing   *gate
 	durations *prometheus.HistogramVec
 	draining  atomic.Bool
@@ -52,9 +55,14 @@ type Server struct {
 // New returns a server for a library.
 func New(library *catalog.Library, options Options) *Server {
 	s := &Server{
-		library: library, options: options, origin: []string{cmp.Or(options.Origin, "*")},
-		renderer: tiles.NewRenderer(cmp.Or(options.BlockBytes, DefaultBlockBytes)), looks: newLooks(),
-		drawing: newGate(readingSlots()), durations: newDurations(), scans: cache.NewLRU[[3]string](scanBytes),
+		library:   library,
+		options:   options,
+		access:    newAccess(options),
+		renderer:  tiles.NewRenderer(cmp.Or(options.BlockBytes, DefaultBlockBytes)),
+		looks:     cache.NewLRU[lookKey, *tiles.Look](1024, nil),
+		scans:     cache.NewLRU[[3]string](scanBytes, func(body []byte) int { return cap(body) }),
+		drawing:   newGate(readingSlots()),
+		durations: newDurations(),
 	}
 	s.tiles = cache.NewShared(options.CacheBytes, options.Cluster, s.drawInTurn)
 	s.router = s.routes()
@@ -64,7 +72,10 @@ func New(library *catalog.Library, options Options) *Server {
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	header := w.Header()
-	header["Access-Control-Allow-Origin"] = s.origin
+	if err := s.access.admit(header, r); err != nil {
+		fail(w, r, err)
+		return
+	}
 	if r.Method == http.MethodOptions {
 		header.Set("Access-Control-Allow-Methods", "GET, HEAD, POST")
 		header.Set("Access-Control-Allow-Headers", "*, Authorization")

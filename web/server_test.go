@@ -83,3 +83,55 @@ func TestDrainingServerIsAliveButNotReady(t *testing.T) {
 	assert.Equal(t, http.StatusOK, r.ask(t.Context(), "/healthz").Code)
 	assert.EqualValues(t, 1, r.shown(t.Context(), northCover))
 }
+
+func TestOnLoopbackOnlyLocalPagesAndNamesAreServed(t *testing.T) {
+	const refused, proxy = "refused", "https://maps.test/land"
+	for _, c := range []struct {
+		options            Options
+		host, origin, want string
+	}{
+		{Options{}, "127.0.0.1:8080", "http://localhost:5173", "http://localhost:5173"},
+		{Options{}, "[::1]:8080", "https://app.localhost", "https://app.localhost"},
+		{Options{}, "LOCALHOST", "http://127.0.0.2:3000", "http://127.0.0.2:3000"},
+		{Options{}, "localhost", "https://other.test", ""},
+		{Options{}, "localhost", "http://localhost.other.test", ""},
+		{Options{}, "localhost", "http://127.0.0.1.other.test", ""},
+		{Options{}, "localhost", "null", ""},
+		{Options{}, "other.test:8080", "", refused},
+		{Options{}, "localhost.other.test", "", refused},
+		{Options{Origin: "https://plan.test"}, "localhost", "https://plan.test", "https://plan.test"},
+		{Options{Origin: "https://plan.test"}, "other.test", "", refused},
+		{Options{Origin: "*"}, "other.test", "https://other.test", "*"},
+		{Options{BaseURL: proxy}, "maps.test", "https://maps.test", "https://maps.test"},
+		{Options{BaseURL: proxy}, "upstream", "https://other.test", ""},
+		{Options{BaseURL: proxy}, "other.test", "", refused},
+	} {
+		c.options.Loopback = true
+		r := newRig(t, c.options)
+		for _, path := range []string{northCover, "/api/regions"} {
+			answer := r.ask(t.Context(), "http://"+c.host+path, "Origin", c.origin, "X-Forwarded-Host", "localhost")
+			got := answer.Header().Get("Access-Control-Allow-Origin")
+			if answer.Code == http.StatusForbidden {
+				got = refused
+			} else if c.options.Origin == "" {
+				assert.Contains(t, answer.Header()["Vary"], "Origin")
+			}
+			assert.Equal(t, c.want, got, "%+v", c)
+		}
+	}
+}
+
+func TestWhatCredentialsAskForIsPrivate(t *testing.T) {
+	r := newRig(t, Options{})
+	layer, err := r.layer("north", "cover")
+	require.NoError(t, err)
+	for _, path := range []string{
+		northCover, northCover + "?v=" + layer.Version, "/api/regions", "/api/regions/north/assets/cover.tif", "/wmts",
+	} {
+		assert.Contains(t, r.ask(t.Context(), path).Header().Get("Cache-Control"), "public", path)
+		for _, credential := range []string{"Authorization", "Cookie"} {
+			answer := r.ask(t.Context(), path, credential, "a=b")
+			assert.Regexp(t, "^private, ", answer.Header().Get("Cache-Control"), path)
+		}
+	}
+}

@@ -16,8 +16,6 @@ import (
 	"github.com/landcast-maps/landcast/styles"
 )
 
-const maxGeoJSONBytes = 8 << 20
-
 type statistics struct {
 	// Hectares leaves out the cells with no data.
 	Hectares float64 `json:"hectares"`
@@ -46,7 +44,7 @@ func (s *Server) stats(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	area, err := requestedArea(w, r, source)
+	area, err := requestedArea(r, source)
 	if err != nil {
 		return err
 	}
@@ -65,15 +63,13 @@ func (s *Server) stats(w http.ResponseWriter, r *http.Request) error {
 	return sendJSON(w, r, result)
 }
 
-func requestedArea(w http.ResponseWriter, r *http.Request, source *raster.Pyramid) (zonal.Area, error) {
+func requestedArea(r *http.Request, source *raster.Pyramid) (zonal.Area, error) {
 	if r.Method != http.MethodPost {
 		return zonal.Whole(source.Grid), nil
 	}
-	text, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxGeoJSONBytes))
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return nil, refuse(http.StatusRequestEntityTooLarge, "the GeoJSON is over %d MiB. Simplify it", maxGeoJSONBytes>>20)
-	} else if err != nil {
-		return nil, refuse(http.StatusBadRequest, "the GeoJSON did not arrive whole")
+	text, err := io.ReadAll(r.Body)
+	if err != nil {
+		return nil, err
 	}
 	shape, err := zonal.ParseGeoJSON(text)
 	if err != nil {

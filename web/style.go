@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/gorilla/mux"
-	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/landcast-maps/landcast/internal/catalog"
 	"github.com/landcast-maps/landcast/styles"
@@ -50,27 +49,15 @@ func styleOf(layer catalog.Layer, options string) (*styles.Style, error) {
 
 type lookKey struct{ region, layer, version, options string }
 
-// looks keeps the styles in use, ready to draw with.
-type looks = lru.Cache[lookKey, *tiles.Look]
-
-func newLooks() *looks {
-	cache, _ := lru.New[lookKey, *tiles.Look](1024) // fails only for a size below one
-	return cache
-}
-
 // look is styleOf, ready to draw with.
 func (s *Server) look(layer catalog.Layer, options string) (*tiles.Look, error) {
-	key := lookKey{layer.Region.Item.ID, layer.ID, layer.Version, options}
-	if look, ok := s.looks.Get(key); ok {
-		return look, nil
-	}
-	style, err := styleOf(layer, options)
-	if err != nil {
-		return nil, err
-	}
-	look := tiles.NewLook(style)
-	s.looks.Add(key, look)
-	return look, nil
+	return s.looks.Get(lookKey{layer.Region.Item.ID, layer.ID, layer.Version, options}, func() (*tiles.Look, error) {
+		style, err := styleOf(layer, options)
+		if err != nil {
+			return nil, err
+		}
+		return tiles.NewLook(style), nil
+	})
 }
 
 // styled is a layer in the style that a request asks for.

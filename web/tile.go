@@ -67,7 +67,7 @@ func (s *Server) serveTile(w http.ResponseWriter, r *http.Request, a address, qu
 	}
 	key := a.key(layer.Version, styleOptions(query))
 	tag := entityTag(key)
-	var png []byte
+	var png string
 	if !holds(r, tag) {
 		png, err = s.tiles.Get(key)
 	}
@@ -116,7 +116,7 @@ func (s *Server) renderKey(key string) ([]byte, error) {
 	if request.Look, err = s.look(layer, options); err != nil {
 		return nil, err
 	}
-	if request.Source, err = layer.Raster(); err != nil {
+	if request.Source, err = layer.Source(); err != nil {
 		return nil, err
 	}
 	return s.renderer.Render(request)

@@ -77,7 +77,7 @@ func (s *Server) wmtsCapabilities(w http.ResponseWriter, r *http.Request) error 
 		}
 	}
 	// Hundreds of regions make tens of megabytes, so the document is never held whole.
-	w.Header()["Content-Type"], w.Header()["Cache-Control"] = xmlType, revalidate
+	w.Header()["Content-Type"], w.Header()["Cache-Control"] = xmlType, revalidate.of(r)
 	body := bufio.NewWriter(w)
 	_ = errors.Join(capabilitiesTemplate.Execute(body, document), body.Flush()) // fails only if the client has gone
 	return nil

@@ -14,6 +14,8 @@ import (
 	"github.com/paulmach/orb"
 	"github.com/paulmach/orb/geojson"
 	"github.com/paulmach/orb/project"
+
+	"github.com/landcast-maps/landcast/tiles"
 )
 
 // finding is what a layer holds at a place. Its value is NaN if there is no data.
@@ -89,11 +91,11 @@ func (s *Server) find(a address, parameters url.Values) (finding, error) {
 	if err != nil {
 		return finding{}, err
 	}
-	pyramid, err := layer.Raster()
+	source, err := layer.Source()
 	if err != nil {
 		return finding{}, err
 	}
-	value, err := pyramid.At(place.Lon(), place.Lat())
+	value, err := tiles.ValueAt(source, place)
 	return finding{place, layer.identifier(), layer.title(), layer.style.Label(value), value}, err
 }
 

@@ -49,7 +49,7 @@ func (b *builder) build(ctx context.Context, path string, choices Choices) (Outc
 	stage.Store("Starting")
 	go heartbeat(ctx, &stage)
 	result, err := build.Run(ctx, path, build.Options{
-		Out: b.out, Models: choices.Models, NoBacktest: choices.NoBacktest,
+		Out: b.out, Models: choices.Models, NoBacktest: choices.NoBacktest, DropModels: choices.DropModels,
 		Progress: func(title string, _, _ int) { stage.Store(title) },
 	})
 	if err != nil {

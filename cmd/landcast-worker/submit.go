@@ -31,6 +31,7 @@ func submitCommand(q *queue) *cobra.Command {
 		}),
 	}
 	command.Flags().StringSliceVar(&batch.Models, "models", nil, "as for landcast build")
+	command.Flags().BoolVar(&batch.DropModels, "drop-other-models", false, "as for landcast build")
 	command.Flags().BoolVar(&batch.NoBacktest, "no-backtest", false, "as for landcast build")
 	command.Flags().Int32Var(&batch.Attempts, "attempts", 4, "how many times to try a region that fails for a passing cause")
 	command.Flags().DurationVar(&batch.Timeout, "timeout", 12*time.Hour, "the longest that one attempt may take")

@@ -24,6 +24,7 @@ type Batch struct {
 type Choices struct {
 	Models     []string
 	NoBacktest bool
+	DropModels bool
 }
 
 // Outcome says how a region's build ended.

@@ -1,10 +1,8 @@
 package main
 
 import (
-	"bytes"
-	"fmt"
-	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -40,14 +38,15 @@ func (d *demo) run(command *cobra.Command, _ []string) error {
 	if err := sample.CheckSize(d.size); err != nil {
 		return err
 	}
-	if err := d.checkFolder(); err != nil {
-		return err
-	}
-	path, err := sample.Generate(d.size, d.seed).Write(d.folder)
+	path, kept, err := sample.Install(d.folder, d.size, d.seed)
 	if err != nil {
 		return err
 	}
 	command.Printf("Generated a synthetic island of %d × %d cells: %s\n", d.size, d.size, path)
+	if len(kept) > 0 {
+		command.Printf("Kept what you may have edited: %s. Delete a file to have it written again.\n",
+			strings.Join(kept, ", "))
+	}
 	if d.generateOnly {
 		return nil
 	}
@@ -57,14 +56,4 @@ func (d *demo) run(command *cobra.Command, _ []string) error {
 	}
 	command.Println()
 	return d.serve(command, []string{out})
-}
-
-// checkFolder keeps the island from overwriting anything but an earlier island.
-func (d *demo) checkFolder() error {
-	files, _ := os.ReadDir(d.folder) // a missing folder holds nothing to lose
-	text, _ := os.ReadFile(filepath.Join(d.folder, "region.toml"))
-	if len(files) > 0 && !bytes.HasPrefix(text, []byte(sample.Heading)) {
-		return fmt.Errorf("%s holds files that the demo did not write. Give --folder a new or empty folder", d.folder)
-	}
-	return nil
 }

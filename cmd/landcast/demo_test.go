@@ -101,3 +101,47 @@ func TestBuildCarriesASteadyLossForward(t *testing.T) {
 	require.NoError(t, err)
 	assert.InDelta(t, 6400*0.09/0.9996/0.9996, hectares, 0.001, "UTM shrinks lengths on its central meridian")
 }
+
+func TestDemoKeepsWhatWasEditedAndRenewsTheRest(t *testing.T) {
+	folder := t.TempDir()
+	read := func(name string) string {
+		content, err := os.ReadFile(filepath.Join(folder, name))
+		require.NoError(t, err)
+		return string(content)
+	}
+	generate := func(seed string) string {
+		var said strings.Builder
+		args := []string{"demo", "--generate-only", "--size=64", "--seed", seed, "--folder", folder}
+		require.NoError(t, execute(t.Context(), &said, args...))
+		return said.String()
+	}
+	generate("1")
+	first := read("cover-2020.tif")
+	assert.NotContains(t, generate("1"), "Kept")
+	rastertest.Text(t, filepath.Join(folder, "region.toml"), "mine")
+	rastertest.Text(t, filepath.Join(folder, "park.geojson"), "my park")
+	for range 2 {
+		assert.Contains(t, generate("2"), "park.geojson, region.toml")
+	}
+	assert.Equal(t, []string{"mine", "my park"}, []string{read("region.toml"), read("park.geojson")})
+	assert.NotEqual(t, first, read("cover-2020.tif"))
+}
+
+func TestBuildReplacesOnlyItsOwnRegionAndModels(t *testing.T) {
+	t.Chdir(t.TempDir())
+	region := func(folder, crs string) string {
+		for i, year := range []string{"2000", "2010"} {
+			cells := rastertest.Cells(40, 40, func(x, _ int) uint8 { return uint8(1 + x/(30-5*i)) })
+			rastertest.Write(t, folder+"/"+year+".tif", rastertest.TIFF{Width: 40, CRS: crs}, cells)
+		}
+		return rastertest.Text(t, folder+"/region.toml", `maps = { 2000 = "2000.tif", 2010 = "2010.tif" }`)
+	}
+	build := func(args ...string) error {
+		return execute(t.Context(), io.Discard, append([]string{"build"}, args...)...)
+	}
+	brazil, peru := region("brazil/data", "EPSG:32722"), region("peru/data", "EPSG:32718")
+	require.NoError(t, build(brazil))
+	require.ErrorContains(t, build(peru), "another region")
+	require.ErrorContains(t, build(brazil, "--models", "markov"), "layers of hazard")
+	require.NoError(t, build(brazil, "--models", "markov", "--drop-other-models"))
+}

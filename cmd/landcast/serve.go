@@ -59,7 +59,8 @@ func (s *serving) addFlags(command *cobra.Command) {
 	s.flags.Uint32Var(&s.cacheMB, "cache-mb", 256, "the size of the cache of finished tiles; 0 turns it off")
 	s.flags.Uint32Var(&s.blockMB, "block-cache-mb", web.DefaultBlockBytes>>20, "the size of the cache of decoded raster blocks")
 	s.flags.StringVar(&s.options.BaseURL, "base-url", "", "the address that clients use, behind a proxy")
-	s.flags.StringVar(&s.options.Origin, "cors-origin", "*", "the site whose scripts may read the answers")
+	s.flags.StringVar(&s.options.Origin, "cors-origin", "",
+		"the site whose scripts may read the answers, or * (default: any; on loopback, only local pages)")
 	s.flags.DurationVar(&s.poll, "poll", 5*time.Second, "how often to look for a new build in HTTP or S3 storage")
 	s.flags.DurationVar(&s.drain, "drain", 0, "how long to keep answering, though not ready, once told to stop")
 	s.flags.StringSliceVar(&s.options.Cluster.Members, "peers", nil, "the --peer-addr of every replica; they share LANDCAST_PEER_SECRET")
@@ -104,20 +105,22 @@ func (s *serving) serve(command *cobra.Command, paths []string) error {
 		return err
 	}
 	s.limitHeap()
+	listener, err := net.Listen("tcp", s.address)
+	if err != nil {
+		return fmt.Errorf("%w. Choose another --addr", err)
+	}
+	defer listener.Close()
+	s.options.Loopback = listener.Addr().(*net.TCPAddr).IP.IsLoopback()
 	server := web.New(library, s.options)
 	running, stop := context.WithCancel(context.WithoutCancel(command.Context()))
 	defer stop()
 	group, running := errgroup.WithContext(running)
 	if self := s.options.Cluster.Self; self != "" {
-		listener, err := net.Listen("tcp", self)
+		private, err := net.Listen("tcp", self)
 		if err != nil {
 			return fmt.Errorf("%w. Choose another --peer-addr", err)
 		}
-		group.Go(func() error { return web.Serve(running, listener, server.Peers()) })
-	}
-	listener, err := net.Listen("tcp", s.address)
-	if err != nil {
-		return fmt.Errorf("%w. Choose another --addr", err)
+		group.Go(func() error { return web.Serve(running, private, server.Peers()) })
 	}
 	group.Go(func() error { return web.Serve(running, listener, server) })
 	library.Follow(running, s.poll)

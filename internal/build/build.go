@@ -33,6 +33,8 @@ type Options struct {
 	// Models is empty for every model that suits the region.
 	Models     []string
 	NoBacktest bool
+	// DropModels allows Models to leave out some that the published build has.
+	DropModels bool
 	// HazardModel is the path of a fitted model to apply, or empty to fit one.
 	HazardModel string
 	// Progress, if set, is told of each stage as it starts.
@@ -193,7 +195,10 @@ func (j *job) load() (err error) {
 		Title: j.spec.Title, Attribution: j.spec.Attribution, Build: j.id.build,
 		Datetime: time.Date(j.spec.NewestYear(), 1, 1, 0, 0, 0, 0, time.UTC), Created: time.Now().UTC().Truncate(time.Second),
 	})
-	return err
+	if err != nil {
+		return err
+	}
+	return j.draft.Claim(j.item, catalog.Request{RegionFile: j.spec.Path, Models: j.Models, DropModels: j.DropModels})
 }
 
 func (j *job) close() error {

@@ -1,15 +1,12 @@
 package catalog
 
 import (
-	"context"
 	"fmt"
 	"io"
-	"os"
+	"math"
 	"path/filepath"
 
-	lru "github.com/hashicorp/golang-lru/v2"
-	"golang.org/x/sync/singleflight"
-
+	"github.com/landcast-maps/landcast/cache"
 	"github.com/landcast-maps/landcast/internal/raster"
 	"github.com/landcast-maps/landcast/internal/remote"
 )
@@ -41,12 +38,11 @@ func OpenRegion(manifest string) (*Region, error) {
 	return &Region{item, &build{store: from, sharedVersion: version}}, nil
 }
 
-// build is the contents of a published build.
+// build is the contents of a published build. Whatever is read from it is compared with its checksums.
 type build struct {
 	store
 	sharedVersion string
 	layers        raster.Layers
-	opening       singleflight.Group
 }
 
 type buildFile struct {
@@ -54,54 +50,31 @@ type buildFile struct {
 	href string
 }
 
-// opened holds the files last used, of all builds. Points read every layer, so a server would otherwise come to hold them all.
-var opened, _ = lru.New[buildFile, *raster.Pyramid](2048) // fails only for a size below one
+// opened holds the layers last used, of all builds. Points read every layer, so a server would otherwise come to hold
+// them all.
+var opened = cache.NewLRU[buildFile, *raster.Pyramid](2048, nil)
 
-func (b *build) version(string) string { return b.sharedVersion }
+func (b *build) version(Asset) string { return b.sharedVersion }
 
 // raster shares one opening among the many tiles that a map asks for at once, and keeps it only if it succeeds.
-func (b *build) raster(href string) (*raster.Pyramid, error) {
-	if pyramid, ok := opened.Get(buildFile{b, href}); ok {
-		return pyramid, nil
-	}
-	pyramid, err, _ := b.opening.Do(href, func() (any, error) {
-		pyramid, err := b.layers.Open(b.locate(href))
-		if err == nil {
-			opened.Add(buildFile{b, href}, pyramid)
-		}
-		return pyramid, err
+func (b *build) raster(asset Asset) (*raster.Pyramid, error) {
+	return opened.Get(buildFile{b, asset.Href}, func() (*raster.Pyramid, error) {
+		return b.layers.Open(b.locate(asset.Href), func() (raster.File, error) { return b.checked(asset, quickHash) })
 	})
-	return pyramid.(*raster.Pyramid), err
 }
 
-// store is the place of a manifest, and of the assets beside it.
-type store interface {
-	manifest() ([]byte, error)
-	locate(href string) string
-	open(href string) (io.ReadSeekCloser, error)
+func (b *build) verify(asset Asset) error {
+	file, err := b.checked(asset, math.MaxInt64)
+	if err != nil {
+		return err
+	}
+	return file.Close()
 }
 
-type folderStore string
-
-func (s folderStore) manifest() ([]byte, error) { return os.ReadFile(string(s)) }
-
-func (s folderStore) locate(href string) string {
-	// GDAL would take a relative path such as GTIFF_DIR:1:/other.tif for an instruction.
-	path, _ := filepath.Abs(filepath.Join(filepath.Dir(string(s)), href)) // an empty path fails when it is opened
-	return path
-}
-
-func (s folderStore) open(href string) (io.ReadSeekCloser, error) {
-	return os.OpenInRoot(filepath.Dir(string(s)), href)
-}
-
-type remoteStore string
-
-func (s remoteStore) manifest() ([]byte, error) { return remote.Get(context.Background(), string(s)) }
-
-func (s remoteStore) locate(href string) string { return remote.Beside(string(s), href) }
-
-func (s remoteStore) open(href string) (io.ReadSeekCloser, error) {
-	file, err := remote.Open(context.Background(), s.locate(href))
-	return file.Stream(), err
+func (b *build) open(asset Asset) (io.ReadSeekCloser, error) {
+	file, err := b.checked(asset, quickHash)
+	if err != nil {
+		return nil, err
+	}
+	return newStream(file), nil
 }

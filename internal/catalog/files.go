@@ -41,11 +41,14 @@ type surveyedFile struct {
 	pyramid *raster.Pyramid
 }
 
-func (s surveyed) version(href string) string { return s[href].version }
+func (s surveyed) version(a Asset) string { return s[a.Href].version }
 
-func (s surveyed) raster(href string) (*raster.Pyramid, error) { return s[href].pyramid, nil }
+func (s surveyed) raster(a Asset) (*raster.Pyramid, error) { return s[a.Href].pyramid, nil }
 
-func (s surveyed) open(href string) (io.ReadSeekCloser, error) { return os.Open(s[href].pyramid.Path) }
+func (s surveyed) open(a Asset) (io.ReadSeekCloser, error) { return os.Open(s[a.Href].pyramid.Path) }
+
+// verify has no checksum to compare a bare file with.
+func (surveyed) verify(Asset) error { return nil }
 
 // nameFiles names each file's layer after the file. Later files of the same name get -2, -3 and so on.
 func nameFiles(paths []string) (files bareFiles) {

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -24,7 +25,7 @@ type Library struct {
 	folders []string
 	// named holds the origins that were given by name, rather than found in a folder.
 	named []*origin
-	byID  atomic.Pointer[map[string]*origin]
+	byID  atomic.Pointer[map[string]listing]
 	scans pace
 	// found and clash belong to the scan that is under way.
 	found map[string]*origin
@@ -74,17 +75,29 @@ func (l *Library) load() error {
 	return fmt.Errorf("no build in %s can be read", strings.Join(l.folders, " or "))
 }
 
-// manifestsIn finds the manifest of a region's folder, or those of the regions within a folder.
+// manifestsIn finds the manifest of a region's folder, and those of the regions within a folder. A region's own
+// builds, and copies that are kept among them, are served only if they are named.
 func manifestsIn(folder string) []string {
-	manifests := []string{filepath.Join(folder, ItemName)}
+	var manifests, builds []string
+	if exists(filepath.Join(folder, ItemName)) {
+		manifests = append(manifests, filepath.Join(folder, ItemName))
+	}
+	if manifests != nil || exists(filepath.Join(folder, lockName)) {
+		builds = buildsIn(folder)
+	}
 	entries, _ := os.ReadDir(folder) // an unreadable folder holds no build
 	for _, entry := range entries {
-		manifests = append(manifests, filepath.Join(folder, entry.Name(), ItemName))
+		manifest := filepath.Join(folder, entry.Name(), ItemName)
+		if exists(manifest) && !slices.Contains(builds, entry.Name()) {
+			manifests = append(manifests, manifest)
+		}
 	}
-	return slices.DeleteFunc(manifests, func(path string) bool {
-		_, err := os.Stat(path)
-		return err != nil
-	})
+	return manifests
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }
 
 // origins lists what is there now.
@@ -96,29 +109,59 @@ func (l *Library) origins() []*origin {
 		}
 	}
 	l.found = found
-	return append(slices.Clone(l.named), slices.SortedFunc(maps.Values(found), func(a, b *origin) int { return cmp.Compare(a.name, b.name) })...)
+	byName := func(a, b *origin) int { return cmp.Compare(a.name, b.name) }
+	return slices.Concat(l.named, slices.SortedFunc(maps.Values(found), byName))
 }
 
-// scan indexes the regions by id. Of two with one id, the one that was being served stays.
+// listing is an origin under an id. That is its region's own, unless another origin has a better claim to it.
+type listing struct {
+	*origin
+	ownID string
+}
+
+// scan indexes the regions by id. Of two with one id, the copy goes by the name of its folder.
 func (l *Library) scan() (clash error) {
-	byID, before := map[string]*origin{}, l.byID.Load()
+	var listings []listing
 	for _, o := range l.origins() {
-		region := o.current()
-		if region == nil {
+		if region := o.current(); region != nil {
+			listings = append(listings, listing{o, region.Item.ID})
+		}
+	}
+	slices.SortStableFunc(listings, func(a, b listing) int { return l.claim(b) - l.claim(a) })
+	byID := map[string]listing{}
+	var copies []listing
+	for _, entry := range listings {
+		if _, taken := byID[entry.ownID]; taken {
+			copies = append(copies, entry)
+		} else {
+			byID[entry.ownID] = entry
+		}
+	}
+	for _, entry := range copies {
+		if _, taken := byID[entry.folder]; !taken && isName(entry.folder) {
+			byID[entry.folder] = entry
 			continue
 		}
-		id := region.Item.ID
-		if rival := byID[id]; rival != nil {
-			clash = fmt.Errorf("%s and %s are both the region %q. Leave one out, or build it under another name", rival.name, o.name, id)
-			if before == nil || (*before)[id] != o {
-				continue
-			}
-		}
-		byID[id] = o
+		clash = fmt.Errorf("%s and %s are both the region %q. Leave one out, or rename its folder with letters, "+
+			"digits and - _ . to serve it under that name", byID[entry.ownID].name, entry.name, entry.ownID)
 	}
 	l.byID.Store(&byID)
 	return clash
 }
+
+// claim ranks the origins of one id: first one whose folder is named after it, and then the one that has it now.
+func (l *Library) claim(entry listing) (rank int) {
+	if entry.folder == entry.ownID {
+		rank += 2
+	}
+	if before := l.byID.Load(); before != nil && (*before)[entry.ownID] == entry {
+		rank++
+	}
+	return rank
+}
+
+// isName reports whether a text can stand for a folder, and in any URL or layer name.
+var isName = regexp.MustCompile(`^[\pL\pN_][\pL\pN_. ()-]*$`).MatchString
 
 func (l *Library) rescan() {
 	l.scans.do(func() { logOnce(&l.clash, l.scan()) })
@@ -151,12 +194,18 @@ func (l *Library) Region(id string) *Region {
 }
 
 func (l *Library) indexed(id string) *Region {
-	if o := (*l.byID.Load())[id]; o != nil {
-		if region := o.current(); region != nil && region.Item.ID == id {
-			return region
-		}
+	entry, ok := (*l.byID.Load())[id]
+	if !ok {
+		return nil
 	}
-	return nil
+	region := entry.current()
+	if region == nil || region.Item.ID != entry.ownID {
+		return nil
+	}
+	if id != entry.ownID {
+		return region.renamed(id)
+	}
+	return region
 }
 
 // Regions lists the regions by id.

@@ -1,6 +1,7 @@
 package catalog_test
 
 import (
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -11,12 +12,14 @@ import (
 	"testing"
 	"time"
 
+	"github.com/paulmach/orb"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/landcast-maps/landcast/internal/catalog"
 	"github.com/landcast-maps/landcast/internal/catalog/catalogtest"
 	"github.com/landcast-maps/landcast/internal/raster/rastertest"
+	"github.com/landcast-maps/landcast/tiles"
 )
 
 // served lists a library's regions as id@build, once its last look at the files is old enough to repeat.
@@ -50,10 +53,10 @@ func TestLibraryFollowsItsFolder(t *testing.T) {
 
 	require.NoError(t, os.CopyFS(filepath.Join(out, "backup"), os.DirFS(south)))
 	catalogtest.Publish(t, out, "south", 4)
-	assert.Equal(t, []string{"north@2", "south@4"}, served(library), "a copy does not take a region's place")
+	assert.Equal(t, []string{"backup@3", "north@2", "south@4"}, served(library), "a copy does not take a region's place")
 
 	require.NoError(t, os.RemoveAll(north))
-	assert.Equal(t, []string{"south@4"}, served(library))
+	assert.Equal(t, []string{"backup@3", "south@4"}, served(library))
 }
 
 func TestDamagedRegionInAFolderFailsAlone(t *testing.T) {
@@ -141,4 +144,27 @@ func TestRemoteBuildIsFollowedThroughAnOutage(t *testing.T) {
 	catalogtest.Publish(t, out, "north", 2)
 	require.Eventually(t, func() bool { return served(library)[0] == "north@2" }, time.Minute, time.Millisecond)
 	assertDownloads(t, library.Region("north"), "cover", filepath.Join(folder, "2", "cover.tif"))
+}
+
+func TestABuildThatIsCopiedAsideIsServed(t *testing.T) {
+	out := t.TempDir()
+	folder := catalogtest.Publish(t, out, "north", 1)
+	kept := filepath.Join(folder, "kept")
+	require.NoError(t, os.CopyFS(kept, os.DirFS(filepath.Join(folder, "1"))))
+	catalogtest.Publish(t, out, "north", 2)
+	require.NoError(t, os.RemoveAll(filepath.Join(folder, "1")))
+	for want, paths := range map[string][]string{
+		"north@1": {kept}, "north@2": {folder}, "kept@1 north@2": {kept, out},
+	} {
+		library, err := catalog.OpenLibrary(paths)
+		require.NoError(t, err)
+		assert.Equal(t, want, strings.Join(served(library), " "))
+		for _, region := range library.Regions() {
+			source, err := layer(t, region, "cover").Raster()
+			require.NoError(t, err)
+			value, err := tiles.ValueAt(source, orb.Point{-74.99, 0.99})
+			require.NoError(t, err)
+			assert.Equal(t, region.Item.Properties.Build, fmt.Sprint(value))
+		}
+	}
 }

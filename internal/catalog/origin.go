@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"log/slog"
 	"os"
+	"path/filepath"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -18,6 +19,8 @@ import (
 // origin is what a region is loaded from, and loaded from again when it changes.
 type origin struct {
 	name string
+	// folder is the name of the folder that holds its manifest.
+	folder string
 	// stamp is cheap, and changes when the region may have. It is empty if there is no telling.
 	stamp func() (string, error)
 	// load may return a region with an error, if only a part has failed.
@@ -32,6 +35,8 @@ type origin struct {
 
 func manifestOrigin(manifest string) *origin {
 	o := &origin{name: remote.Redact(manifest), load: func() (*Region, error) { return OpenRegion(manifest) }}
+	place, _ := filepath.Abs(o.name) // only its last two parts matter
+	o.folder = filepath.Base(filepath.Dir(place))
 	if remote.Is(manifest) {
 		o.stamp = func() (string, error) {
 			file, err := remote.Open(context.Background(), manifest)

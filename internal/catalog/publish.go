@@ -1,37 +1,24 @@
 package catalog
 
 import (
-	"crypto/sha256"
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
 	"log/slog"
 	"maps"
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
+	"runtime"
 	"slices"
-	"sync/atomic"
-	"time"
 
 	"github.com/gofrs/flock"
 	"github.com/google/renameio/v2"
-
-	"github.com/landcast-maps/landcast/models"
+	"golang.org/x/sync/errgroup"
 )
 
-const (
-	// markerName marks a folder as a build's, and so as one that may be pruned. Its time is when it was last current.
-	markerName = ".landcast-build"
-	// grace is how long a replaced build is kept for the servers and downloads that still read it.
-	grace = 15 * time.Minute
-)
-
-// buildID tells a build's folder from a copy that a user has kept under a name of their own.
-var buildID = regexp.MustCompile(`^[0-9a-f]+$`)
+const lockName = ".lock"
 
 // ErrBusy says that a region's folder is locked.
 var ErrBusy = errors.New("another build is writing")
@@ -44,80 +31,105 @@ type Draft struct {
 	Published *Item
 	id        string
 	lock      *flock.Flock
+	// regionFile is set by Claim.
+	regionFile string
 }
 
 // Begin starts a build in a region's folder, which it keeps other builds out of until Close.
 func Begin(folder, id string) (*Draft, error) {
+	if err := checkManifestIsOurs(folder); err != nil {
+		return nil, err
+	}
 	if err := os.MkdirAll(folder, 0o755); err != nil {
 		return nil, err
 	}
-	d := &Draft{Folder: folder, id: id, lock: flock.New(filepath.Join(folder, ".lock"), flock.SetPermissions(0o666))}
-	if locked, err := d.lock.TryLock(); err != nil {
+	d := &Draft{Folder: folder, id: id, lock: flock.New(filepath.Join(folder, lockName), flock.SetPermissions(0o666))}
+	locked, err := d.lock.TryLock()
+	if err != nil {
 		return nil, err
-	} else if !locked {
+	}
+	if !locked {
 		return nil, fmt.Errorf("%w to %s. Wait for it to end", ErrBusy, folder)
 	}
-	if text, err := os.ReadFile(filepath.Join(folder, ItemName)); err == nil {
-		d.Published, _ = ParseItem(text) // a damaged manifest is simply replaced
-	}
+	d.Published, _ = readItem(folder) // a damaged manifest is simply replaced
 	if err := errors.Join(os.RemoveAll(d.Path("")), os.Mkdir(d.Path(""), 0o755)); err != nil {
 		return nil, errors.Join(err, d.Close())
 	}
 	return d, nil
 }
 
+func readItem(folder string) (*Item, error) {
+	text, err := os.ReadFile(filepath.Join(folder, ItemName))
+	if err != nil {
+		return nil, err
+	}
+	return ParseItem(text)
+}
+
 // Current reports whether this very build is already published, with all its files intact.
 func (d *Draft) Current() bool {
-	return d.Published != nil && d.Published.Properties.Build == d.id && d.Intact(slices.Collect(maps.Values(d.Published.Assets)))
+	if d.Published == nil || d.Published.Properties.Build != d.id {
+		return false
+	}
+	return d.matches(slices.Collect(maps.Values(d.Published.Assets)), func(asset Asset, sums checksums) bool {
+		table, _ := os.ReadFile(filepath.Join(d.Folder, tableHref(asset.Href))) // a small file has none
+		return sums.whole == asset.Checksum && bytes.Equal(table, sums.table())
+	})
 }
 
 // Intact reports whether some assets of the published build are still as they were written.
 func (d *Draft) Intact(assets []Asset) bool {
-	var damaged atomic.Bool
-	models.Each(len(assets), func(i int) {
-		if sum, err := checksum(filepath.Join(d.Folder, assets[i].Href)); err != nil || sum != assets[i].Checksum {
-			damaged.Store(true)
-		}
-	})
-	return !damaged.Load()
+	return d.matches(assets, func(asset Asset, sums checksums) bool { return sums.whole == asset.Checksum })
 }
 
-// checksum returns a file's SHA-256 as a multihash, which is how STAC writes it.
-func checksum(path string) (string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
+// matches reports whether each of some published assets can be read, and has checksums that pass a test.
+func (d *Draft) matches(assets []Asset, passes func(Asset, checksums) bool) bool {
+	return inParallel(len(assets), func(i int) error {
+		sums, err := sumUpFile(filepath.Join(d.Folder, assets[i].Href))
+		if err == nil && !passes(assets[i], sums) {
+			return damageError(assets[i].Href)
+		}
+		return err
+	}) == nil
+}
+
+func inParallel(n int, job func(i int) error) error {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i := range n {
+		group.Go(func() error { return job(i) })
 	}
-	defer file.Close()
-	hash := sha256.New()
-	_, err = io.Copy(hash, file)
-	return fmt.Sprintf("1220%x", hash.Sum(nil)), err
+	return group.Wait()
 }
 
 // Path is where to write one of the build's files.
-func (d *Draft) Path(name string) string { return filepath.Join(d.Folder, ".draft", name) }
+func (d *Draft) Path(name string) string { return filepath.Join(d.Folder, ".landcast-draft", name) }
 
 // Href is how the manifest refers to one of the build's files.
 func (d *Draft) Href(name string) string { return path.Join(d.id, name) }
 
 // Publish moves the files into place and onto the disk, replaces the manifest by one rename, and prunes old builds.
-func (d *Draft) Publish(item *Item) (err error) {
-	if err := errors.Join(os.MkdirAll(filepath.Join(d.Folder, d.id), 0o755), d.mark(d.id)); err != nil {
+func (d *Draft) Publish(item *Item) error {
+	item.Extensions = item.extensions()
+	if err := d.addChecksums(item); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Join(d.Folder, d.id), 0o755); err != nil {
+		return err
+	}
+	if err := d.mark(d.id, item); err != nil {
 		return err
 	}
 	if err := d.install("."); err != nil {
 		return err
 	}
-	for id, asset := range item.Assets {
-		if asset.Checksum, err = checksum(filepath.Join(d.Folder, asset.Href)); err != nil {
-			return err
-		}
-		item.Assets[id] = asset
+	if old := d.Published; old != nil && old.Properties.Build != d.id {
+		_ = d.mark(old.Properties.Build, old) // fails if that build's folder is gone, and then nothing needs keeping
 	}
-	if d.Published != nil {
-		_ = d.mark(d.Published.Properties.Build) // fails if that build's folder is gone, and then nothing needs keeping
+	if err := errors.Join(d.recordRegionFile(), flush(d.Folder)); err != nil {
+		return err
 	}
-	if err := d.writeManifest(item); err != nil {
+	if err := d.writeManifest(d.Folder, item); err != nil {
 		return err
 	}
 	if err := d.prune(); err != nil {
@@ -126,8 +138,30 @@ func (d *Draft) Publish(item *Item) (err error) {
 	return nil
 }
 
-func (d *Draft) mark(id string) error {
-	return os.WriteFile(filepath.Join(d.Folder, filepath.Base(id), markerName), []byte("A later build removes this folder.\n"), 0o644)
+// addChecksums gives each asset its checksum, and each large file a table of those of its chunks.
+func (d *Draft) addChecksums(item *Item) error {
+	var hrefs []string
+	for _, asset := range item.Assets {
+		hrefs = append(hrefs, asset.Href)
+	}
+	slices.Sort(hrefs)
+	hrefs = slices.Compact(hrefs)
+	wholes := make([]string, len(hrefs))
+	err := inParallel(len(hrefs), func(i int) error {
+		name := withinBuild(d.id, hrefs[i])
+		sums, err := sumUpFile(d.Path(name))
+		wholes[i] = sums.whole
+		if err != nil || sums.table() == nil {
+			return err
+		}
+		table := d.Path(tableHref(name))
+		return errors.Join(os.MkdirAll(filepath.Dir(table), 0o755), os.WriteFile(table, sums.table(), 0o644))
+	})
+	for id, asset := range item.Assets {
+		asset.Checksum = wholes[slices.Index(hrefs, asset.Href)]
+		item.Assets[id] = asset
+	}
+	return err
 }
 
 // install moves a folder of the draft file by file, since a server may be reading an earlier build with the same id.
@@ -138,7 +172,8 @@ func (d *Draft) install(folder string) error {
 		return err
 	}
 	for _, entry := range entries {
-		if name := filepath.Join(folder, entry.Name()); entry.IsDir() {
+		name := filepath.Join(folder, entry.Name())
+		if entry.IsDir() {
 			err = d.install(name)
 		} else if err = flush(d.Path(name)); err == nil {
 			err = os.Rename(d.Path(name), filepath.Join(final, entry.Name()))
@@ -150,19 +185,16 @@ func (d *Draft) install(folder string) error {
 	return flush(final)
 }
 
-func (d *Draft) writeManifest(item *Item) error {
-	item.Extensions = item.extensions()
+func (d *Draft) writeManifest(folder string, item *Item) error {
 	text, err := json.MarshalIndent(item, "", " ")
 	if err != nil {
 		return err
 	}
-	if err := flush(d.Folder); err != nil {
+	err = renameio.WriteFile(filepath.Join(folder, ItemName), text, 0o644, renameio.WithTempDir(d.Path("")))
+	if err != nil {
 		return err
 	}
-	if err := renameio.WriteFile(filepath.Join(d.Folder, ItemName), text, 0o644, renameio.WithTempDir(d.Path(""))); err != nil {
-		return err
-	}
-	return flush(d.Folder)
+	return flush(folder)
 }
 
 // flush waits until a file's content, or a folder's list of names, would survive a power cut.
@@ -172,19 +204,6 @@ func flush(path string) error {
 		return err
 	}
 	return errors.Join(file.Sync(), file.Close())
-}
-
-// prune removes the builds that were replaced more than a grace ago.
-func (d *Draft) prune() error {
-	markers, err := fs.Glob(os.DirFS(d.Folder), "*/"+markerName)
-	for _, marker := range markers {
-		info, unreadable := os.Stat(filepath.Join(d.Folder, marker))
-		if id := path.Dir(marker); unreadable == nil && id != d.id && buildID.MatchString(id) && time.Since(info.ModTime()) > grace {
-			// Close clears the draft, or else the next Begin does, so no build is left half removed.
-			err = errors.Join(err, os.Rename(filepath.Join(d.Folder, id), d.Path(id)))
-		}
-	}
-	return err
 }
 
 // Close drops whatever was not published, and lets other builds in.

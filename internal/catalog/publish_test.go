@@ -1,6 +1,7 @@
 package catalog_test
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -104,4 +105,52 @@ func TestClassificationIsClaimedOnlyForNamesThatItAllows(t *testing.T) {
 		require.NoError(t, draft.Close())
 		assert.Equal(t, claimed, slices.Contains(item.Extensions, "https://stac-extensions.github.io/classification/v2.0.0/schema.json"), name)
 	}
+}
+
+func TestPruningLeavesAUsersFiles(t *testing.T) {
+	out := t.TempDir()
+	folder := catalogtest.Publish(t, out, "north", 1)
+	catalogtest.Publish(t, out, "north", 2)
+	require.NoError(t, os.CopyFS(filepath.Join(folder, "2026"), os.DirFS(filepath.Join(folder, "1"))))
+	for _, name := range []string{"1/notes.txt", "1/other.tif", ".draft/mine.txt"} {
+		rastertest.Text(t, filepath.Join(folder, name), "mine")
+	}
+	age(t, folder)
+	catalogtest.Publish(t, out, "north", 3)
+
+	left, err := fs.Glob(os.DirFS(folder), "1/*")
+	require.NoError(t, err)
+	assert.Equal(t, []string{"1/notes.txt", "1/other.tif"}, left)
+	assert.FileExists(t, filepath.Join(folder, "2026", "cover.tif"))
+	assert.FileExists(t, filepath.Join(folder, ".draft", "mine.txt"))
+}
+
+// age makes every build in a region's folder look as if it was replaced last year.
+func age(t *testing.T, folder string) {
+	markers, err := filepath.Glob(filepath.Join(folder, "*", ".landcast-build"))
+	require.NoError(t, err)
+	for _, marker := range markers {
+		require.NoError(t, os.Chtimes(marker, time.Time{}, time.Now().AddDate(-1, 0, 0)))
+	}
+}
+
+func TestABuildOfTheFirstReleaseIsReplacedAndPruned(t *testing.T) {
+	out := t.TempDir()
+	require.NoError(t, os.CopyFS(out, os.DirFS("../../testdata/format-1/built")))
+	folder := catalogtest.Publish(t, out, "sample", 1)
+	age(t, folder)
+	catalogtest.Publish(t, out, "sample", 2)
+	assert.NoDirExists(t, filepath.Join(folder, "056f348b0317484c"))
+}
+
+func TestOnlyOurOwnManifestIsReplaced(t *testing.T) {
+	for _, text := range []string{`{"type": "Feature", "id": "mine"}`, `[1]`, "not JSON", ""} {
+		path := rastertest.Text(t, filepath.Join(t.TempDir(), catalog.ItemName), text)
+		_, err := catalog.Begin(filepath.Dir(path), "1")
+		require.ErrorContains(t, err, "was not written by Landcast")
+	}
+	out := t.TempDir()
+	folder := catalogtest.Publish(t, out, "north", 1)
+	rastertest.Text(t, filepath.Join(folder, catalog.ItemName), `{"type": "Fea`)
+	assert.True(t, firstIsCurrent(t, catalogtest.Publish(t, out, "north", 1)), "a damaged one is mended")
 }

@@ -6,19 +6,22 @@ import (
 	"slices"
 
 	"github.com/landcast-maps/landcast/internal/raster"
+	"github.com/landcast-maps/landcast/tiles"
 )
 
-// Region is one published build, or the bare GeoTIFFs as they were at one time. It never changes: a rebuild gives a new Region.
+// Region is one published build, or the bare GeoTIFFs as they were at one time. It never changes: a rebuild gives a
+// new Region.
 type Region struct {
 	Item     *Item
 	contents contents
 }
 
-// contents gives what a region's manifest points at, by each asset's Href.
+// contents gives what a region's manifest points at.
 type contents interface {
-	version(href string) string
-	raster(href string) (*raster.Pyramid, error)
-	open(href string) (io.ReadSeekCloser, error)
+	version(Asset) string
+	raster(Asset) (*raster.Pyramid, error)
+	open(Asset) (io.ReadSeekCloser, error)
+	verify(Asset) error
 }
 
 // Layer is an asset that can be drawn.
@@ -47,10 +50,28 @@ func (r *Region) Layers() (layers []Layer) {
 }
 
 // Version changes whenever an asset may have.
-func (r *Region) Version(asset Asset) string { return r.contents.version(asset.Href) }
+func (r *Region) Version(asset Asset) string { return r.contents.version(asset) }
 
 // Open reads one of the region's assets.
-func (r *Region) Open(asset Asset) (io.ReadSeekCloser, error) { return r.contents.open(asset.Href) }
+func (r *Region) Open(asset Asset) (io.ReadSeekCloser, error) { return r.contents.open(asset) }
 
-// Raster opens the layer's file unless it was opened lately. A failure is not remembered.
-func (l Layer) Raster() (*raster.Pyramid, error) { return l.Region.contents.raster(l.Href) }
+// Source returns the layer's cells for drawing and for points. Every protocol and the export find them here.
+// A failure is not remembered.
+func (l Layer) Source() (tiles.Source, error) { return l.Region.contents.raster(l.Asset) }
+
+// Raster returns the layer's file for measuring. Unlike Source, it first hashes a file that has no checksums by
+// chunk, however large it is.
+func (l Layer) Raster() (*raster.Pyramid, error) {
+	if err := l.Region.contents.verify(l.Asset); err != nil {
+		return nil, err
+	}
+	return l.Region.contents.raster(l.Asset)
+}
+
+// renamed returns the region under another id.
+func (r *Region) renamed(id string) *Region {
+	item := *r.Item
+	item.ID = id
+	item.Properties.Title += " (" + id + ")"
+	return &Region{&item, r.contents}
+}

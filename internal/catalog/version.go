@@ -15,7 +15,8 @@ var Program = sync.OnceValues(func() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return checksum(path)
+	sums, err := sumUpFile(path)
+	return sums.whole, err
 })
 
 // versionOf names one state of a layer's data as this program draws it, since clients keep a version's tiles for a year.

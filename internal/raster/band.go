@@ -50,7 +50,7 @@ func Bands(path string) ([]Band, error) {
 	for _, band := range bands {
 		maps.Copy(band.Metadata, dataset.Metadatas())
 	}
-	return bands, err
+	return bands, readFailure(dataset, err)
 }
 
 // gridReader says where a dataset lies.

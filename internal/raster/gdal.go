@@ -44,11 +44,7 @@ func open(path string, option godal.OpenOption, drivers []string) (*godal.Datase
 	if err := register(); err != nil {
 		return nil, err
 	}
-	name, err := gdalName(path)
-	if err != nil {
-		return nil, err
-	}
-	dataset, err := godal.Open(name, godal.Drivers(drivers...), godal.SiblingFiles(), option, quiet)
+	dataset, err := openAt(path, godal.Drivers(drivers...), godal.SiblingFiles(), option, quiet)
 	if err != nil && strings.Contains(err.Error(), "not recognized") {
 		err = errors.New("it is damaged, or is not a GeoTIFF, Erdas, Idrisi or ASCII grid, shapefile, GeoPackage, GeoJSON or KML. A PNG or JPEG is only a picture of a map")
 	}
@@ -59,7 +55,10 @@ func open(path string, option godal.OpenOption, drivers []string) (*godal.Datase
 }
 
 // release closes a dataset that holds nothing unsaved.
-func release(dataset *godal.Dataset) { _ = dataset.Close(quiet) }
+func release(dataset *godal.Dataset) {
+	defer mounted.remove(dataset.Description())
+	_ = dataset.Close(quiet)
+}
 
 // words spells out GDAL's switches and their numbers.
 func words(switches ...any) []string { return strings.Fields(fmt.Sprintln(switches...)) }

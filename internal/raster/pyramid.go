@@ -36,11 +36,15 @@ func OpenPyramid(path string) (*Pyramid, error) { return openPyramid(path, godal
 var withoutOverviews = godal.DriverOpenOption("OVERVIEW_LEVEL=NONE")
 
 func openPyramid(path string, option godal.OpenOption, readGrid gridReader) (*Pyramid, error) {
-	p := &Pyramid{}
-	p.datasets.close = release
-	p.datasets.open = func() (*godal.Dataset, error) { return open(path, option, []string{"GTiff"}) }
-	if err := p.datasets.use(func(dataset *godal.Dataset) error { return p.describe(path, dataset, readGrid) }); err != nil {
-		p.Close()
+	return newPyramid(path, readGrid, func() (*godal.Dataset, error) { return open(path, option, []string{"GTiff"}) })
+}
+
+func newPyramid(path string, readGrid gridReader, open func() (*godal.Dataset, error)) (*Pyramid, error) {
+	p := &Pyramid{datasets: pool[*godal.Dataset]{open: open, close: release}}
+	err := p.datasets.use(func(dataset *godal.Dataset) error {
+		return readFailure(dataset, p.describe(path, dataset, readGrid))
+	})
+	if err != nil {
 		return nil, err
 	}
 	return p, nil
@@ -121,9 +125,14 @@ func (p *Pyramid) Read(level int, cells image.Rectangle, dst []float64) error {
 	err := p.datasets.use(func(dataset *godal.Dataset) error {
 		source := dataset.Bands()[0]
 		if stored > 0 {
-			source = source.Overviews()[stored-1]
+			overviews := source.Overviews()
+			if stored > len(overviews) {
+				return p.damaged(errors.New("it has lost an overview"))
+			}
+			source = overviews[stored-1]
 		}
-		return p.read(source, image.Rectangle{inStored(cells.Min), inStored(cells.Max)}, cells.Size(), dst)
+		within := image.Rectangle{inStored(cells.Min), inStored(cells.Max)}
+		return readFailure(dataset, p.read(source, within, cells.Size(), dst))
 	})
 	if p.Scale != 1 || p.Offset != 0 {
 		for i := range dst[:cells.Dx()*cells.Dy()] {
@@ -131,14 +140,4 @@ func (p *Pyramid) Read(level int, cells image.Rectangle, dst []float64) error {
 		}
 	}
 	return err
-}
-
-// At returns the value of the cell at a longitude and latitude, or NaN if there is none.
-func (p *Pyramid) At(lon, lat float64) (float64, error) {
-	x, y, value := []float64{lon}, []float64{lat}, []float64{math.NaN()}
-	err := p.Locate(x, y)
-	if err == nil && x[0] >= 0 && y[0] >= 0 && x[0] < float64(p.Grid.Width) && y[0] < float64(p.Grid.Height) {
-		err = p.Read(0, image.Rect(int(x[0]), int(y[0]), int(x[0])+1, int(y[0])+1), value)
-	}
-	return value[0], err
 }

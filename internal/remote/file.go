@@ -1,7 +1,6 @@
 package remote
 
 import (
-	"bufio"
 	"context"
 	"fmt"
 	"io"
@@ -28,6 +27,9 @@ func Open(ctx context.Context, address string) (File, error) {
 // ReadAt fetches exactly the bytes asked for. It fails if the file has changed, rather than mix two states.
 func (f File) ReadAt(into []byte, offset int64) (int, error) {
 	length := min(int64(len(into)), f.Size-offset)
+	if len(into) == 0 {
+		return 0, nil
+	}
 	if length <= 0 {
 		return 0, io.EOF
 	}
@@ -56,27 +58,6 @@ func fetchRange(ctx context.Context, address string, offset, length int64) (File
 	}
 	return File{address, size, answer.header.Get("ETag"), answer.header.Get("Last-Modified")}, answer.body, nil
 }
-
-// Stream reads the file in order, fetching a megabyte at a time.
-func (f File) Stream() io.ReadSeekCloser {
-	whole := io.NewSectionReader(f, 0, f.Size)
-	return stream{bufio.NewReaderSize(whole, int(min(f.Size, 1<<20))), whole}
-}
-
-type stream struct {
-	*bufio.Reader
-	whole *io.SectionReader
-}
-
-func (s stream) Seek(offset int64, whence int) (int64, error) {
-	if whence == io.SeekCurrent {
-		offset -= int64(s.Buffered())
-	}
-	s.Reset(s.whole)
-	return s.whole.Seek(offset, whence)
-}
-
-func (stream) Close() error { return nil }
 
 // Beside returns the address of a file by its path from another's folder. It keeps the query, which may grant access.
 func Beside(address, path string) string {

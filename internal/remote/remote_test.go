@@ -102,7 +102,7 @@ func TestFileThatChangesIsNotMixed(t *testing.T) {
 	assert.ErrorContains(t, err, "changed while")
 }
 
-func TestStreamReadsAndSeeksLikeAFile(t *testing.T) {
+func TestFileReadsLikeALocalOne(t *testing.T) {
 	random := rand.NewChaCha8([32]byte{})
 	for _, size := range []int{1, 17, 5000} {
 		want := make([]byte, size)
@@ -110,7 +110,7 @@ func TestStreamReadsAndSeeksLikeAFile(t *testing.T) {
 		address, _ := script(t, content(string(want), ""))
 		file, err := Open(t.Context(), address)
 		require.NoError(t, err)
-		require.NoError(t, iotest.TestReader(file.Stream(), bytes.Clone(want)))
+		require.NoError(t, iotest.TestReader(io.NewSectionReader(file, 0, file.Size), bytes.Clone(want)))
 	}
 }
 

@@ -1,0 +1,151 @@
+package raster
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"sync"
+	"sync/atomic"
+
+	"github.com/airbusgeo/godal"
+
+	"github.com/landcast-maps/landcast/internal/remote"
+)
+
+const (
+	mountPrefix = "/vsilandcast/"
+	// ReadSize is the least that GDAL reads of a File at once. It holds the whole header of most COGs.
+	ReadSize = 16 << 10
+)
+
+// File is content that GDAL reads through Go, such as that at a remote address.
+type File struct {
+	*io.SectionReader
+	io.Closer
+}
+
+// LocalFile takes the results of a call such as os.Open.
+func LocalFile(file *os.File, err error) (File, error) {
+	if err != nil {
+		return File{}, err
+	}
+	info, err := file.Stat()
+	if err != nil {
+		return File{}, errors.Join(err, file.Close())
+	}
+	return File{io.NewSectionReader(file, 0, info.Size()), file}, nil
+}
+
+// OpenRemote returns the file at an address.
+func OpenRemote(address string) (File, error) {
+	file, err := remote.Open(context.Background(), address)
+	return File{io.NewSectionReader(file, 0, file.Size), io.NopCloser(nil)}, err
+}
+
+// mount is a File under an open dataset.
+type mount struct {
+	File
+	failure atomic.Pointer[error]
+}
+
+// fileSystem is where GDAL finds Files. It holds only those that are open, so a probe for a sidecar sends no request,
+// and its names keep tokens out of GDAL's messages.
+type fileSystem struct {
+	mounts sync.Map
+	count  atomic.Int64
+}
+
+var (
+	mounted         fileSystem
+	registerMounted = sync.OnceValue(func() error {
+		return godal.RegisterVSIHandler(mountPrefix, &mounted,
+			godal.VSIHandlerBufferSize(ReadSize), godal.VSIHandlerCacheSize(16*ReadSize))
+	})
+)
+
+// openAt opens a local path or a remote address as a dataset.
+func openAt(path string, options ...godal.OpenOption) (*godal.Dataset, error) {
+	if remote.Is(path) {
+		file, err := OpenRemote(path)
+		if err != nil {
+			return nil, err
+		}
+		return openFile(path, file, options...)
+	}
+	name, err := localName(path)
+	if err != nil {
+		return nil, err
+	}
+	return godal.Open(name, options...)
+}
+
+// openFile opens a File as a dataset. The File is closed if that fails, and otherwise by release.
+func openFile(address string, file File, options ...godal.OpenOption) (*godal.Dataset, error) {
+	name := fmt.Sprintf("%s%d/%s", mountPrefix, mounted.count.Add(1), path.Base(remote.Redact(address)))
+	mounted.mounts.Store(name, &mount{File: file})
+	var dataset *godal.Dataset
+	err := errors.Join(register(), registerMounted())
+	if err == nil {
+		dataset, err = godal.Open(name, options...)
+	}
+	if err != nil {
+		err = mounted.explain(name, err)
+		mounted.remove(name)
+	}
+	return dataset, err
+}
+
+// readFailure returns why a read of the File under a dataset has failed, or else err. GDAL hides the cause, and
+// passes over a tag that it cannot read as if the tag were not there.
+func readFailure(dataset *godal.Dataset, err error) error {
+	return mounted.explain(dataset.Description(), err)
+}
+
+func (f *fileSystem) find(name string) (*mount, error) {
+	if found, ok := f.mounts.Load(name); ok {
+		return found.(*mount), nil
+	}
+	return nil, fs.ErrNotExist
+}
+
+func (f *fileSystem) explain(name string, err error) error {
+	if m, absent := f.find(name); absent == nil && m.failure.Load() != nil {
+		return *m.failure.Load()
+	}
+	return err
+}
+
+func (f *fileSystem) remove(name string) {
+	if found, ok := f.mounts.LoadAndDelete(name); ok {
+		_ = found.(*mount).Close() // it was only read
+	}
+}
+
+// Size is -1 for a file that is not there, as godal requires.
+func (f *fileSystem) Size(name string) (int64, error) {
+	m, err := f.find(name)
+	if err != nil {
+		return -1, err
+	}
+	return m.Size(), nil
+}
+
+func (f *fileSystem) ReadAt(name string, into []byte, offset int64) (int, error) {
+	m, err := f.find(name)
+	if err != nil {
+		return 0, err
+	}
+	// GDAL would try each piece of a failed read again, and Go has already been patient.
+	if failure := m.failure.Load(); failure != nil {
+		return 0, *failure
+	}
+	n, err := m.ReadAt(into, offset)
+	if err != nil && err != io.EOF { //nolint:errorlint // a wrapped EOF is a cut connection
+		m.failure.CompareAndSwap(nil, &err)
+	}
+	return n, err
+}
