@@ -47,7 +47,7 @@ linters:
             - { pkg: github.com/landcast-maps/landcast/internal/sample, desc: imports point down }
             - { pkg: github.com/landcast-maps/landcast/internal/zonal, desc: imports point down }
         below-raster:
-          files: [$all, "!$test", "!${base-path}/{cmd,web,internal/{build,report,scaffold,ingest,regionfile,audit,catalog,sources,sample,zonal,raster}}/**"]
+          files: [$all, "!$test", "!${base-path}/{cmd,web,internal/{build,report,scaffold,ingest,regionfile,audit,catalog,sources,sample,zonal,legends,raster}}/**"]
           deny:
             - { pkg: github.com/landcast-maps/landcast/internal/raster, desc: imports point down }
         leaves:

@@ -1,9 +1,7 @@
 package ingest
 
 import (
-	"os/exec"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -43,17 +41,7 @@ func at(east, south, cell float64) [6]float64 {
 	return [6]float64{rastertest.West + east, cell, 0, rastertest.North - south, 0, -cell}
 }
 
-// run calls one of GDAL's own programs in the folder.
-func (f folder) run(line string) {
-	words := strings.Fields(line)
-	if _, err := exec.LookPath(words[0]); err != nil {
-		f.Skip(err)
-	}
-	command := exec.CommandContext(f.Context(), words[0], words[1:]...)
-	command.Dir = f.dir
-	output, err := command.CombinedOutput()
-	require.NoError(f, err, string(output))
-}
+func (f folder) run(line string) { rastertest.Run(f, f.dir, line) }
 
 func (f folder) try(toml string) (*Region, error) {
 	spec, err := regionfile.Read(rastertest.Text(f, f.path("region.toml"), toml))

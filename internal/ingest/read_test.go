@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -63,7 +64,7 @@ func TestMistakesNameTheirLineAndTheWayOut(t *testing.T) {
 		twoMaps + "[classes]\nx = { codes = [1], role = 'trees' }":          `Did you mean "tree"?`,
 		twoMaps + "[classes]\nx = { codes = [1] }\ny = { codes = [1] }":     `:7: classes.y: code 1 is already listed under x`,
 		twoMaps + "[classes]\nx = { role = 'tree' }":                        `:6: classes.x: a class needs`,
-		twoMaps + "[scenarios.s]\nrates = [{ from = 'a', tmes = 2 }]":       `:6: scenarios.s.rates.tmes: unknown key. Did you mean "times"?`,
+		twoMaps + "[scenarios.s]\nrates = [{ from = 'a', tmes = 2 }]":       `:6: scenarios.s.rates.0.tmes: unknown key. Did you mean "times"?`,
 		twoMaps + "forecast = [2030]":                                       `:5: maps.forecast: unknown key here. Move forecast above the first [table]`,
 		twoMaps + "title = 'x'":                                             `:5: maps.title: unknown key here. Move title above the first [table]`,
 		twoMaps + "20 = 'a.tif'":                                            `:5: maps.20: "20" is not a year of four digits`,
@@ -141,6 +142,27 @@ func TestDigestFollowsInputsAndNothingElse(t *testing.T) {
 		seen[digest(twoMaps)] = true
 	}
 	assert.Len(t, seen, 8)
+}
+
+func TestSwappedLargeFilesChangeTheDigest(t *testing.T) {
+	f := newFolder(t)
+	for _, name := range []string{"a.tif", "b.tif"} {
+		require.NoError(t, os.Truncate(f.path(name), 1<<30))
+		require.NoError(t, os.Chtimes(f.path(name), time.Time{}, time.Unix(1.7e9, 0)))
+	}
+	spec, err := regionfile.Read(rastertest.Text(t, f.path("region.toml"), twoMaps))
+	require.NoError(t, err)
+	digest := func() string {
+		sum, err := spec.Digest()
+		require.NoError(t, err)
+		return sum
+	}
+	before := digest()
+	assert.Equal(t, before, digest())
+	for _, move := range [][2]string{{"a.tif", "spare"}, {"b.tif", "a.tif"}, {"spare", "b.tif"}} {
+		require.NoError(t, os.Rename(f.path(move[0]), f.path(move[1])))
+	}
+	assert.NotEqual(t, before, digest())
 }
 
 func TestProblemsAreListedThoughThereIsNoGrid(t *testing.T) {

@@ -25,7 +25,7 @@ func (s *scenarioLoader) drivers() error {
 		spec.Kind = cmp.Or(spec.Kind, original.Kind)
 		drivers, err := s.loadDriver(name, spec.DriverSpec)
 		for _, driver := range drivers {
-			err = cmp.Or(err, s.replace(driver, spec.Add))
+			err = cmp.Or(err, s.replace(driver, spec.Add != nil && *spec.Add))
 		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", name, err)

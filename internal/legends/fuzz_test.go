@@ -11,7 +11,8 @@ func FuzzTableAndStyle(f *testing.F) {
 	f.Add([]byte("A legend\nValue;Label;Red;Green;Blue\n1,0;Água;0;0;255\n"))
 	f.Add([]byte(`<qgis><pipe><rasterrenderer><colorPalette><paletteEntry value="1" label="Forest" color="#1f8d49"/></colorPalette></rasterrenderer></pipe></qgis>`))
 	f.Fuzz(func(t *testing.T, content []byte) {
-		for _, parse := range []func([]byte) (Legend, error){parseCSV, parseStyle} {
+		table := func(content []byte) (Legend, error) { return parseCSV(content, "1", "2") }
+		for _, parse := range []func([]byte) (Legend, error){table, parseStyle} {
 			if legend, err := parse(content); err == nil {
 				for _, entry := range legend {
 					require.Regexp(t, `^(#[0-9a-f]{6})?$`, entry.Color)

@@ -1,4 +1,5 @@
-// Package legends says what the codes of a map mean: from a known product's legend, a QGIS style or a table.
+// Package legends says what the codes of a map mean: from a known product's legend, a QGIS style or a table,
+// and from the words of a name.
 package legends
 
 import (
@@ -11,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/landcast-maps/landcast/internal/raster"
 	"github.com/landcast-maps/landcast/internal/text"
 	"github.com/landcast-maps/landcast/models"
 )
@@ -27,6 +29,16 @@ type Entry struct {
 
 // Legend holds entries by the Key of their code.
 type Legend map[string]Entry
+
+// Named counts the codes, given by their keys, that the legend has a name for.
+func (l Legend) Named(codes []string) (count int) {
+	for _, code := range codes {
+		if isText(l[code].Title) && l[code].Title != "" {
+			count++
+		}
+	}
+	return count
+}
 
 // Key returns what all spellings of a code share: 7, 07 and 7.0, or "Mixed forest" and "mixed  forest".
 func Key(code string) string {
@@ -50,12 +62,20 @@ var products = []struct{ name, words string }{
 	{"worldcover", `world.?cover`},
 	{"copernicus", `lc100|cgls`},
 	{"glad", `glclu`},
+	{"dynamic-world", `dynamic.?world|(^|[^a-z])dw([^a-z]|$)`},
+	{"esa-cci", `esa.?cci|cci.?lc|lccs`},
+	{"jrc-tmf", `(^|[^a-z])tmf([^a-z]|$)|annual.?changes?([^a-z]|$)`},
+	// The product's other layers have other codes.
+	{"", `lc_(type[2-5]|prop)`},
+	{"modis", `mcd12q1|lc_type1|igbp`},
 }
 
 // Names lists the known legends.
 func Names() (names []string) {
 	for _, product := range products {
-		names = append(names, product.name)
+		if product.name != "" {
+			names = append(names, product.name)
+		}
 	}
 	return names
 }
@@ -72,27 +92,35 @@ func Recognise(description string) string {
 
 // IsFile reports whether a name is that of a file which Open reads.
 func IsFile(name string) bool {
-	return slices.Contains([]string{".csv", ".tsv", ".qml"}, strings.ToLower(filepath.Ext(name)))
+	return slices.Contains([]string{".csv", ".tsv", ".qml", ".xlsx", ".ods"}, strings.ToLower(filepath.Ext(name)))
 }
 
-// Open returns a known legend by its name, or reads a QGIS style or a CSV file.
-func Open(name string) (Legend, error) {
+// Open returns a known legend by its name, or reads a QGIS style, a CSV file or a workbook. Given the keys of the codes
+// that the maps hold, it also reads a table whose headings do not say which column is which.
+func Open(name string, codes ...string) (Legend, error) {
 	if !IsFile(name) {
 		table, err := tables.ReadFile("known/" + strings.ReplaceAll(text.Fold(name), " ", "-") + ".csv")
 		if err != nil {
-			return nil, fmt.Errorf("%q is no .csv or .qml file, and no known legend. %s", name, text.Suggest(name, Names()))
+			return nil, fmt.Errorf("%q is no .csv, .xlsx or .qml file, and no known legend. %s",
+				name, text.Suggest(name, Names()))
 		}
 		return parseCSV(table)
 	}
-	content, err := text.ReadFile(name)
+	sheets, err := readSheets(name)
 	if err != nil {
 		return nil, err
 	}
-	parse := parseCSV
-	if strings.EqualFold(filepath.Ext(name), ".qml") {
-		parse = parseStyle
+	legend, err := Legend{}, ErrNoHeader
+	for _, content := range sheets {
+		if !errors.Is(err, ErrNoHeader) {
+			break
+		}
+		if strings.EqualFold(filepath.Ext(name), ".qml") {
+			legend, err = parseStyle(content)
+		} else {
+			legend, err = parseCSV(content, codes...)
+		}
 	}
-	legend, err := parse(content)
 	if err == nil && len(legend) == 0 {
 		err = errors.New("it lists no class")
 	}
@@ -100,4 +128,13 @@ func Open(name string) (Legend, error) {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return legend, nil
+}
+
+// readSheets returns the text of each sheet of a workbook, or that of any other file.
+func readSheets(name string) ([][]byte, error) {
+	if slices.Contains([]string{".xlsx", ".ods"}, strings.ToLower(filepath.Ext(name))) {
+		return raster.Sheets(name)
+	}
+	content, err := text.ReadFile(name)
+	return [][]byte{content}, err
 }

@@ -2,6 +2,7 @@ package legends
 
 import (
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -22,15 +23,22 @@ func TestKnownLegends(t *testing.T) {
 		"worldcover":         {"ESA_WorldCover_10m_2021_v200_N03E009_Map.tif", "50", "95", "0"},
 		"copernicus":         {"W080N20_PROBAV_LC100_global_v3.0.1_2015-base.tif", "50", "126", "255"},
 		"glad":               {"GLCLU_2020.tif", "250", "37", "255"},
+		"dynamic-world":      {"DynamicWorld_label_2020.tif", "6", "1", ""},
+		"esa-cci":            {"C3S-LC-L4-LCCS-Map-300m-P1Y-2020-v2.1.1.nc", "190", "62", "0"},
+		"jrc-tmf":            {"JRC_TMF_AnnualChange_v1_2020_SAM_ID30_N0_W60.tif", "", "2", "0"},
+		"modis":              {"MCD12Q1.A2010001.h11v07.061.2021309000505.hdf", "13", "2", "255"},
 	}
 	for _, name := range Names() {
 		legend, err := Open(name)
 		require.NoError(t, err)
 		want := products[name]
 		assert.Equal(t, name, Recognise(want.file))
-		assert.Equal(t, []any{models.Built, models.Tree, true}, []any{legend[want.built].Role, legend[want.tree].Role, legend[want.noData].NoData}, name)
+		assert.Equal(t, models.Tree, legend[want.tree].Role, name)
+		assert.Equal(t, want.built != "", legend[want.built].Role == models.Built, name)
+		assert.Equal(t, want.noData != "", legend[want.noData].NoData, name)
 	}
 	assert.Empty(t, Recognise("lu_pie_1985.tif"))
+	assert.Empty(t, Recognise("MCD12Q1.061_LC_Type5_doy2010001_aid0001.tif"))
 }
 
 func open(t *testing.T, name, content string) (Legend, error) {
@@ -71,4 +79,51 @@ func TestStyleOfPolygons(t *testing.T) {
 		<symbols><symbol name="0"><layer><Option type="Map"><Option name="color" value="0,128,0,255,rgb:0,0.5,0,1"/></Option></layer></symbol></symbols></renderer-v2></qgis>`)
 	require.NoError(t, err)
 	assert.Equal(t, Legend{"wd": {Title: "Woodland", Color: "#008000"}}, legend)
+}
+
+func TestRolesAreGuessedOnlyFromPlainNames(t *testing.T) {
+	for want, titles := range map[models.Role]string{
+		models.Tree:    "Forêt dense; Bosque nativo; Selva; Formação Florestal; Mata Atlântica; Bois; Manglar",
+		models.Built:   "Artificial surfaces; Área construida; Zone bâtie; Bâti; Área edificada; Asentamientos",
+		models.Water:   "Cuerpos de agua; Corpos d'água; Plan d’eau; Rio, Lago e Oceano; Water_bodies",
+		models.Grass:   "Pastos limpios; Pastagem; Pâturages; Pradera; Matorral; Savane; Formação Campestre",
+		models.Crop:    "Cultivos; Lavoura temporária; Terres agricoles; Cultures; Soja",
+		models.Wetland: "Zone humide; Áreas húmedas; Área úmida; Campo Alagado; Marais; Humedales",
+		models.Bare:    "Suelo desnudo; Solo exposto; Sol nu; Área sin vegetación",
+		"": "Non-forest; Deforested; Urban forest; Undeveloped; Street; Class 1; No bosque; Não floresta; Nubes; " +
+			"Seasonal; Silvicultura; Watershed",
+	} {
+		for title := range strings.SplitSeq(titles, "; ") {
+			assert.Equal(t, want, GuessRole(title), title)
+		}
+	}
+}
+
+func TestColumnsAreToldByTheirCells(t *testing.T) {
+	for _, content := range []string{
+		"ESA,Group,Classes ,Colors\n10,1,Forest,#008000\n20,2,Urban,#ff0000\n",
+		"id;name;MapBiomas;Farbe\n1;Forest;10;#008000\n2;Urban;20;#ff0000\n",
+		"Our key\nTint\tLevel 1\tLevel 2\tDN\n#008000\tLand\tForest\t10\n#ff0000\tLand\tUrban\t20\nSource: survey",
+		"10,Forest,#008000\n20,Urban,#ff0000",
+	} {
+		legend, err := Open(rastertest.Text(t, filepath.Join(t.TempDir(), "key.csv"), content), "10", "20")
+		require.NoError(t, err, content)
+		assert.Equal(t, []string{"Forest", "Urban"}, []string{legend["10"].Title, legend["20"].Title}, content)
+		assert.Equal(t, "#ff0000", legend["20"].Color, content)
+	}
+	_, err := Open(rastertest.Text(t, filepath.Join(t.TempDir(), "areas.csv"), "zone,ha\n10,5.5\n20,7"), "10", "20")
+	assert.ErrorIs(t, err, ErrNoHeader)
+}
+
+func TestWorkbooks(t *testing.T) {
+	folder := t.TempDir()
+	rastertest.Text(t, filepath.Join(folder, "notes.csv"), "about,by\nA legend,us\n")
+	rastertest.Text(t, filepath.Join(folder, "key.csv"), "Código,Nombre,Color\n1,Río,#0000ff\n2,Town,#ff0000\n")
+	for _, name := range []string{"key.xlsx", "key.ods"} {
+		rastertest.Run(t, folder, "ogr2ogr "+name+" notes.csv")
+		rastertest.Run(t, folder, "ogr2ogr -update -oo AUTODETECT_TYPE=YES "+name+" key.csv")
+		legend, err := Open(filepath.Join(folder, name))
+		require.NoError(t, err)
+		assert.Equal(t, Legend{"1": {Title: "Río", Color: "#0000ff"}, "2": {Title: "Town", Color: "#ff0000"}}, legend)
+	}
 }

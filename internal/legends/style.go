@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/landcast-maps/landcast/internal/text"
 )
 
 // style holds the parts of a QGIS style that name classes: a paletted or ramped raster's, or a categorised vector's.
@@ -53,7 +55,7 @@ func parseStyle(content []byte) (Legend, error) {
 		if rest, ok := strings.CutPrefix(title, entry.Value+" "); ok {
 			title = strings.TrimLeft(rest, " -–:")
 		}
-		legend[Key(entry.Value)] = Entry{Title: title, Color: color}
+		legend[Key(entry.Value)] = Entry{Title: text.Label(title), Color: color}
 	}
 	delete(legend, "")
 	return legend, nil

@@ -9,73 +9,36 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gosimple/slug"
-
 	"github.com/landcast-maps/landcast/internal/text"
 	"github.com/landcast-maps/landcast/models"
 	"github.com/landcast-maps/landcast/styles"
 )
 
-// headings lists what people and programs call each column of a legend, best first, without spaces or accents.
-var headings = map[string][]string{
-	"code":  {"value", "pixelvalue", "gridcode", "code", "classid", "classcode", "clccode", "codigo", "valor", "id", "class"},
-	"title": {"title", "name", "classname", "classnames", "label", "label3", "description", "landcover", "category", "nombre", "nome", "leyenda", "clase", "classe", "class"},
-	"color": {"color", "colour", "hex", "hexcolor", "colorhex", "rgb", "cor"},
-	"role":  {"role"},
-	"red":   {"red", "r"},
-	"green": {"green", "g"},
-	"blue":  {"blue", "b"},
-}
-
 // ErrNoHeader is the error for a table that does not say which of its columns is which.
 var ErrNoHeader = errors.New("no row names the columns. Begin with a row such as: code,name,color")
 
-func parseCSV(content []byte) (Legend, error) {
-	return text.ParseCSV(content, ErrNoHeader, func(rows [][]string, _ rune) (Legend, error) { return FromTable(rows) })
+func parseCSV(content []byte, codes ...string) (Legend, error) {
+	read := func(rows [][]string, _ rune) (Legend, error) { return FromTable(rows, codes...) }
+	return text.ParseCSV(content, ErrNoHeader, read)
 }
 
-// FromTable reads the rows below the first one that names a column of codes, and one of names or colours.
-func FromTable(rows [][]string) (Legend, error) {
-	for i, row := range rows {
-		if columns := columnsOf(row); columns.has("code") && (columns.has("title") || columns.has("color") || columns.has("red")) {
-			return columns.read(rows[i+1:])
-		}
+// FromTable reads the rows below the first one that names a column of codes, and one of names or colours. If that
+// leaves codes of the maps without a name, and the table's cells point to columns that name more, it reads those.
+func FromTable(rows [][]string, codes ...string) (Legend, error) {
+	legend, err := Legend{}, ErrNoHeader
+	header := slices.IndexFunc(rows, func(row []string) bool { return columnsOf(row).describes() })
+	if header >= 0 {
+		legend, err = columnsOf(rows[header]).read(rows[header+1:])
 	}
-	return nil, ErrNoHeader
-}
-
-// columns holds the position of each kind of column in a table.
-type columns map[string]int
-
-var withoutJoins = strings.NewReplacer("-", "", "_", "")
-
-func columnsOf(header []string) columns {
-	var names []string
-	for _, name := range header {
-		names = append(names, withoutJoins.Replace(slug.Make(name)))
+	columns, entries := inferColumns(rows, codes)
+	if !columns.describes() {
+		return legend, err
 	}
-	found := columns{}
-	for _, kind := range []string{"code", "title", "color", "role", "red", "green", "blue"} {
-		for _, heading := range headings[kind] {
-			if i := slices.Index(names, heading); i >= 0 {
-				found[kind], names[i] = i, ""
-				break
-			}
-		}
+	inferred, inferredErr := columns.read(entries)
+	if header < 0 || inferredErr == nil && inferred.Named(codes) > legend.Named(codes) {
+		return inferred, inferredErr
 	}
-	return found
-}
-
-func (c columns) has(kind string) bool {
-	_, ok := c[kind]
-	return ok
-}
-
-func (c columns) field(row []string, kind string) string {
-	if !c.has(kind) || c[kind] >= len(row) {
-		return ""
-	}
-	return strings.Join(strings.Fields(row[c[kind]]), " ")
+	return legend, err
 }
 
 func (c columns) read(rows [][]string) (Legend, error) {

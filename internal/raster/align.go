@@ -30,54 +30,75 @@ type Stack []Band
 // Align is Band.Align for every band, a piece of the grid at a time. Pieces begin on a multiple of BlockSide columns,
 // and none crosses a multiple of BlockSide rows.
 func (s Stack) Align(grid Grid, values Values, visit func(band int, piece image.Rectangle, cells []float64) error) error {
+	return s.withView(grid, values, func(v view) error {
+		buffer := make([]float64, v.piece.X*v.piece.Y*len(s))
+		for _, piece := range cut(grid.Rect(), v.piece) {
+			count := piece.Dx() * piece.Dy()
+			if err := v.read(piece, buffer[:count*len(s)]); err != nil {
+				return err
+			}
+			for i := range s {
+				if err := visit(i, piece, buffer[i*count:][:count]); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	})
+}
+
+// view is an open stack, seen on some grid.
+type view struct {
+	read reader
+	// piece is the size that is best read at once.
+	piece image.Point
+}
+
+func (s Stack) withView(grid Grid, values Values, use func(view) error) error {
 	// The C allocator keeps a heap for each thread, and GDAL's cache would leave freed blocks in all of them.
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	dataset, err := open(s[0].Path, godal.RasterOnly(), rasterDrivers)
+	if s[0].tiles != nil {
+		return s.withMosaic(grid, values, use)
+	}
+	dataset, err := openRaster(s[0].Path, s[0].Variable)
 	if err != nil {
 		return err
 	}
 	defer release(dataset)
-
-	view, err := s.view(dataset)
+	chosen, err := s.chosenBands(dataset)
 	if err != nil {
 		return err
 	}
-	defer release(view)
+	defer release(chosen)
 	how, err := s[0].resampling(grid, values)
 	if err != nil {
 		return err
 	}
-
-	read, size := s.reader(dataset, view, grid, how), s.pieceSize(grid, dataset.Structure(), how)
-	buffer := make([]float64, size.X*size.Y*len(s))
-	for _, piece := range cut(grid.Rect(), size) {
-		count := piece.Dx() * piece.Dy()
-		if err := read(piece, buffer[:count*len(s)]); err != nil {
+	read := s.reader(dataset, chosen, grid, how)
+	named := func(piece image.Rectangle, dst []float64) error {
+		if err := read(piece, dst); err != nil {
 			return s[0].damaged(err)
 		}
-		for i := range s {
-			if err := visit(i, piece, buffer[i*count:][:count]); err != nil {
-				return err
-			}
-		}
+		return nil
 	}
-	return nil
+	return use(view{named, s.pieceSize(grid, dataset.Structure(), how)})
 }
 
 // reader fills dst with a piece of a grid, band after band.
 type reader func(piece image.Rectangle, dst []float64) error
 
-func (s Stack) reader(dataset, view *godal.Dataset, grid Grid, how resampling) reader {
+func (s Stack) reader(dataset, chosen *godal.Dataset, grid Grid, how resampling) reader {
 	// What lies beyond a file in degrees may lie within it a turn of the globe away, which only a warp finds.
 	at, coincide := s[0].Grid.Offset(grid)
 	switch {
 	case coincide && !s[0].masked && (!grid.CRS.Geographic || grid.Rect().Add(at).In(s[0].Grid.Rect())):
 		return func(piece image.Rectangle, dst []float64) error { return s.copy(dataset, piece.Add(at), dst) }
 	case how.Method == Mode:
-		return commonest(s.reader(dataset, view, grid.Finer(how.samples()), resampling{Nearest, 1, 1}), how.samples(), len(s))
+		fine := s.reader(dataset, chosen, grid.Finer(how.samples()), resampling{Nearest, 1, 1})
+		return commonest(fine, how.samples(), len(s))
 	}
-	return func(piece image.Rectangle, dst []float64) error { return s.warp(view, grid.Part(piece), how, dst) }
+	return func(piece image.Rectangle, dst []float64) error { return s.warp(chosen, grid.Part(piece), how, dst) }
 }
 
 // pieceSize bounds the memory of a piece, in the shape that lets a file's blocks be decoded least often.

@@ -1,16 +1,18 @@
 package raster
 
 import (
+	"bytes"
 	"crypto/rand"
 	"encoding/xml"
 	"errors"
+	"io"
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/airbusgeo/godal"
 	"github.com/paulmach/orb"
-	"golang.org/x/text/encoding/unicode"
 )
 
 // bandNotes is what GDAL knows of a band's classes, as it writes it into a VRT. godal binds neither part.
@@ -25,6 +27,16 @@ type bandNotes struct {
 // Attributes returns the band's category names or else its attribute table, as rows below a header.
 // The first column, "id", numbers the rows from 0, which is what they describe unless another column holds the value.
 func (b Band) Attributes() ([][]string, error) {
+	// NetCDF files name their classes by the Climate and Forecast conventions.
+	codes := strings.FieldsFunc(b.Metadata["flag_values"], func(r rune) bool { return strings.ContainsRune("{}, ", r) })
+	meanings := strings.Fields(b.Metadata["flag_meanings"])
+	if len(codes) > 0 && len(codes) == len(meanings) {
+		rows := [][]string{{"id", "name"}}
+		for i, code := range codes {
+			rows = append(rows, []string{b.flagCode(code), strings.ReplaceAll(meanings[i], "_", " ")})
+		}
+		return rows, nil
+	}
 	notes, err := b.notes()
 	if slices.ContainsFunc(notes.Names, func(name string) bool { return name != "" }) {
 		rows := [][]string{{"id", "name"}}
@@ -40,8 +52,17 @@ func (b Band) Attributes() ([][]string, error) {
 	return rows, err
 }
 
+// flagCode mends a code above 127, which a NetCDF file of unsigned bytes may list as a negative one.
+func (b Band) flagCode(code string) string {
+	number, err := strconv.Atoi(code)
+	if err == nil && number < 0 && b.kind == godal.Byte && !b.signedBytes {
+		return strconv.Itoa(number + 256)
+	}
+	return code
+}
+
 func (b Band) notes() (notes bandNotes, err error) {
-	dataset, err := open(b.Path, godal.RasterOnly(), rasterDrivers)
+	dataset, err := openRaster(b.Path, b.Variable)
 	if err != nil {
 		return notes, err
 	}
@@ -52,15 +73,12 @@ func (b Band) notes() (notes bandNotes, err error) {
 		return notes, err
 	}
 	release(view)
-	defer func() { _ = godal.VSIUnlink(name) }()
-	file, err := godal.VSIOpen(name)
+	content, err := takeFromMemory(name)
 	if err != nil {
 		return notes, err
 	}
-	defer file.Close()
 	// Old files hold names in unknown code pages. Their accents are lost, and the rest is kept.
-	decoder := xml.NewDecoder(unicode.UTF8.NewDecoder().Reader(file))
-	err = decoder.Decode(&notes)
+	err = xml.Unmarshal(bytes.ToValidUTF8(content, []byte("\uFFFD")), &notes)
 	return notes, err
 }
 
@@ -81,6 +99,40 @@ func (v Vector) Attributes() (rows [][]string, err error) {
 		})
 	})
 	return rows, err
+}
+
+// Sheets returns each sheet of an Excel or OpenDocument workbook as CSV text.
+func Sheets(path string) (sheets [][]byte, err error) {
+	dataset, err := open(path, godal.VectorOnly(), []string{"XLSX", "ODS"})
+	if err != nil {
+		return nil, err
+	}
+	defer release(dataset)
+	for _, layer := range dataset.Layers() {
+		name := "/vsimem/" + rand.Text() + ".csv"
+		table, err := dataset.VectorTranslate(name, []string{layer.Name()}, godal.DriverName("CSV"), quiet)
+		if err != nil {
+			return nil, err
+		}
+		release(table)
+		content, err := takeFromMemory(name)
+		if err != nil {
+			return nil, err
+		}
+		sheets = append(sheets, content)
+	}
+	return sheets, nil
+}
+
+// takeFromMemory returns and removes a file of GDAL's in-memory file system.
+func takeFromMemory(name string) ([]byte, error) {
+	defer func() { _ = godal.VSIUnlink(name) }()
+	file, err := godal.VSIOpen(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(file)
 }
 
 // Lookup returns a field of each shape that meets a box, in the file's own CRS. It reads only what its spatial index leads to.

@@ -16,6 +16,8 @@ import (
 // Band describes one band of a raster file. It holds no open handle, and its fields may be overridden before reading.
 type Band struct {
 	Path string
+	// Variable names the raster within a file that holds several.
+	Variable string
 	// Number counts from 1.
 	Number      int
 	Grid        Grid
@@ -32,6 +34,10 @@ type Band struct {
 	// Metadata holds the file's items and the band's own.
 	Metadata map[string]string
 
+	// tiles holds the files of a Mosaic, of which Path names the first.
+	tiles []Band
+	// fills holds the values besides NoData that stand for no data.
+	fills []float64
 	// masked is true if a mask or alpha band marks what is valid.
 	masked bool
 	// signedBytes is true for a type that GDAL before 3.7 reads as unsigned.
@@ -39,16 +45,23 @@ type Band struct {
 	kind        godal.DataType
 }
 
-// Bands describes every band of a raster file.
-func Bands(path string) ([]Band, error) {
-	dataset, err := open(path, godal.RasterOnly(), rasterDrivers)
+// Bands describes every band of a file that holds one raster.
+func Bands(path string) ([]Band, error) { return variableBands(path, "") }
+
+// variableBands describes every band of one of a file's Variables, or of its one raster if the name is empty.
+func variableBands(path, variable string) ([]Band, error) {
+	dataset, err := openRaster(path, variable)
 	if err != nil {
 		return nil, err
 	}
 	defer release(dataset)
+	if err := checkLength(path, dataset); err != nil {
+		return nil, err
+	}
 	bands, err := describeBands(path, dataset, gridOf)
-	for _, band := range bands {
-		maps.Copy(band.Metadata, dataset.Metadatas())
+	for i := range bands {
+		bands[i].Variable = variable
+		maps.Copy(bands[i].Metadata, dataset.Metadatas())
 	}
 	return bands, readFailure(dataset, err)
 }
@@ -103,10 +116,20 @@ func describeBand(source godal.Band) Band {
 
 // WithNoData returns the band with another nodata value, rounded as its cells are.
 func (b Band) WithNoData(value float64) Band {
-	if b.NoData = value; b.kind == godal.Float32 {
+	b.NoData = value
+	if b.kind == godal.Float32 {
 		b.NoData = float64(float32(value))
 	}
-	return b
+	return b.withTiles(func(tile Band) Band { return tile.WithNoData(value) })
+}
+
+// WithFills returns the band with more values that stand for no data.
+func (b Band) WithFills(values ...float64) Band {
+	b.fills = values
+	if len(values) > 0 && math.IsNaN(b.NoData) {
+		b.NoData, b.fills = values[0], values[1:]
+	}
+	return b.withTiles(func(tile Band) Band { return tile.WithFills(values...) })
 }
 
 // clean turns what GDAL read into the band's values, with NaN for no data.
@@ -118,7 +141,15 @@ func (b Band) clean(cells []float64) {
 			}
 		}
 	}
-	switch noData := b.NoData; {
+	blank(cells, b.NoData)
+	for _, fill := range b.fills {
+		blank(cells, fill)
+	}
+}
+
+// blank turns one value into NaN.
+func blank(cells []float64, noData float64) {
+	switch {
 	case math.Abs(noData) > 1e38: // a tag for the extreme of 32-bit floats is often rounded otherwise than the cells are
 		for i, value := range cells {
 			if math.Abs(value) > 1e38 {

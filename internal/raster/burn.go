@@ -32,8 +32,7 @@ func (v Vector) withPolygons(near Grid, use func(godal.Layer) error) error {
 	return v.withShapes(near.CRS, near, func(layer godal.Layer) error {
 		thin, wide := false, false
 		err := eachShape(layer, func(shape *godal.Geometry) error {
-			isThin := strings.HasSuffix(shape.Name(), "POINT") || strings.HasSuffix(shape.Name(), "LINESTRING")
-			thin, wide = thin || isThin, wide || !isThin
+			thin, wide = thin || isThin(shape), wide || !isThin(shape)
 			return nil
 		})
 		if thin && !wide {
@@ -44,11 +43,17 @@ func (v Vector) withPolygons(near Grid, use func(godal.Layer) error) error {
 }
 
 // Labels lists the values of a field, and gives each cell the position of its shape's value, from 1.
-// Values that differ only in case or spacing are one, which is spelt as it first was.
+// Values that differ only in case or spacing are one, which is spelt as it first was. A shape whose value is NULL
+// or empty is left out.
 func (v Vector) Labels(grid Grid, field string) (cells []uint16, labels []string, err error) {
+	v.filled, err = v.fieldNamed(field)
+	if err != nil {
+		return nil, nil, err
+	}
 	cells, positions := make([]uint16, grid.Width*grid.Height), map[string]int{"": 0}
 	position := func(feature *godal.Feature) (int, error) {
-		label, err := labelOf(feature, field)
+		var err error
+		label := fieldText(feature.Fields()[v.filled])
 		key := text.Fold(label)
 		if _, known := positions[key]; !known {
 			labels = append(labels, label)
@@ -62,19 +67,29 @@ func (v Vector) Labels(grid Grid, field string) (cells []uint16, labels []string
 	return cells, labels, err
 }
 
-func labelOf(feature *godal.Feature, name string) (string, error) {
-	fields := feature.Fields()
-	if field, ok := fields[name]; ok {
-		return fieldText(field), nil
-	}
-	if len(fields) == 0 {
-		return "", errors.New("it has no attributes. Keep a shapefile's .dbf beside it")
-	}
-	names := slices.Sorted(maps.Keys(fields))
-	if i := slices.IndexFunc(names, func(other string) bool { return strings.EqualFold(other, name) }); i >= 0 {
-		return fieldText(fields[names[i]]), nil
-	}
-	return "", fmt.Errorf("field must name one of its fields. %s", text.Suggest(name, names))
+// fieldNamed returns a field's name in the file's own spelling, or "" if the layer has no features.
+func (v Vector) fieldNamed(name string) (spelt string, err error) {
+	err = v.withLayer(func(_ *godal.Dataset, layer godal.Layer) error {
+		feature := layer.NextFeature()
+		if feature == nil {
+			return nil
+		}
+		defer feature.Close()
+		names := slices.Sorted(maps.Keys(feature.Fields()))
+		at := slices.Index(names, name)
+		if at < 0 {
+			at = slices.IndexFunc(names, func(other string) bool { return strings.EqualFold(other, name) })
+		}
+		switch {
+		case len(names) == 0:
+			return errors.New("it has no attributes. Keep a shapefile's .dbf beside it")
+		case at < 0:
+			return fmt.Errorf("field must name one of its fields. %s", text.Suggest(name, names))
+		}
+		spelt = names[at]
+		return nil
+	})
+	return spelt, err
 }
 
 // burn draws each shape in its value, later ones over earlier. It does so in one call, since each passes over the whole grid.

@@ -15,11 +15,31 @@ import (
 
 // Only these drivers open a user's file. VRT is not among them, as a VRT under any name can point anywhere.
 var (
-	rasterDrivers = []string{"GTiff", "HFA", "RST", "AAIGrid", "GPKG"}
-	vectorDrivers = []string{"ESRI Shapefile", "GPKG", "GeoJSON", "LIBKML", "KML"}
+	rasterDrivers = []string{
+		"GTiff", "HFA", "RST", "AAIGrid", "GPKG", "netCDF", "HDF4", "HDF4Image", "JP2OpenJPEG",
+		"ENVI", "EHdr", "AIG", "SAGA", "RRASTER", "PCRaster",
+	}
+	vectorDrivers = []string{"ESRI Shapefile", "GPKG", "GeoJSON", "LIBKML", "KML", "OpenFileGDB", "FlatGeobuf"}
 )
 
+// registerOptional registers the drivers that a GDAL may lack, or hold as plugins. The files of a missing one are
+// refused when they are opened.
+func registerOptional() {
+	for _, name := range []godal.DriverName{
+		"netCDF", "HDF4", "HDF4Image", "JP2OpenJPEG", "EHdr", "AIGrid", "SAGA", "RRASTER", "PCRaster",
+	} {
+		if godal.RegisterRaster(name) != nil {
+			_ = godal.RegisterPlugin(string(name), quiet)
+		}
+	}
+	for _, name := range []godal.DriverName{"OpenFileGDB", "FlatGeobuf", "XLSX", "ODS", "CSV"} {
+		_ = godal.RegisterVector(name)
+	}
+}
+
 var register = sync.OnceValue(func() error {
+	// These come last, since a GeoTIFF with a .hdr file beside it would pass for bare cells.
+	defer registerOptional()
 	// Not every GDAL has LIBKML, which also reads a KML file's attributes.
 	_ = godal.RegisterVector("LIBKML")
 	return errors.Join(
@@ -46,7 +66,8 @@ func open(path string, option godal.OpenOption, drivers []string) (*godal.Datase
 	}
 	dataset, err := openAt(path, godal.Drivers(drivers...), godal.SiblingFiles(), option, quiet)
 	if err != nil && strings.Contains(err.Error(), "not recognized") {
-		err = errors.New("it is damaged, or is not a GeoTIFF, Erdas, Idrisi or ASCII grid, shapefile, GeoPackage, GeoJSON or KML. A PNG or JPEG is only a picture of a map")
+		err = errors.New("it is damaged, lacks its header file, or is not a GeoTIFF or another format that Landcast " +
+			"reads. Convert it with gdal_translate or ogr2ogr. A PNG or JPEG is only a picture of a map")
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", remote.Redact(path), err)

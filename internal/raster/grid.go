@@ -33,11 +33,15 @@ func gridOf(dataset *godal.Dataset) (Grid, error) {
 	if err != nil {
 		return Grid{}, errors.New("it does not say where on Earth it lies. Keep its world file (.tfw) beside it, or export it from a GIS with its CRS")
 	}
+	shape := dataset.Structure()
+	if dataset.Projection() == "" && inDegrees(dataset) {
+		crs, err := parseCRS(LonLat)
+		return Grid{crs, transform, shape.SizeX, shape.SizeY}, err
+	}
 	if dataset.Projection() == "" || !onEarth(dataset.SpatialRef()) {
 		return Grid{}, errors.New("it has no CRS. Keep its .prj or .aux.xml beside it, or give it one, for example with gdal_edit.py -a_srs EPSG:32618")
 	}
 	crs, err := describeCRS(dataset.SpatialRef())
-	shape := dataset.Structure()
 	return Grid{crs, transform, shape.SizeX, shape.SizeY}, err
 }
 
@@ -113,6 +117,12 @@ func (g Grid) Around(box orb.Bound) image.Rectangle {
 	}
 	b := corners.Bound()
 	return image.Rect(int(math.Floor(b.Left()+snap)), int(math.Floor(b.Bottom()+snap)), int(math.Ceil(b.Right()-snap)), int(math.Ceil(b.Top()-snap)))
+}
+
+// Under returns the rectangle of cells, which may reach beyond g, that covers another grid.
+func (g Grid) Under(other Grid) (image.Rectangle, error) {
+	box, err := other.BoundIn(g.CRS.WKT)
+	return g.Around(box), err
 }
 
 // Offset returns where other begins within g, if their cells coincide. Formats word the same CRS differently,

@@ -14,14 +14,18 @@ func (v Vector) Outlines(near Grid, field string) (map[string]orb.MultiPolygon, 
 	if err != nil {
 		return nil, err
 	}
+	v.filled, err = v.fieldNamed(field)
+	if err != nil {
+		return nil, err
+	}
 	outlines := map[string]orb.MultiPolygon{}
 	err = v.withShapes(degrees, near, func(layer godal.Layer) error {
 		return eachFeature(layer, func(feature *godal.Feature) error {
-			label, err := labelOf(feature, field)
+			label := fieldText(feature.Fields()[v.filled])
 			if key, shape := text.Fold(label), shapeOf(feature); shape != nil {
 				outlines[key] = append(outlines[key], polygonsOf(shape)...)
 			}
-			return err
+			return nil
 		})
 	})
 	for label, parts := range outlines {

@@ -55,11 +55,14 @@ func (b Band) resampling(grid Grid, values Values) (how resampling, err error) {
 	}
 	how.across, how.down, err = b.cellsIn(grid)
 	switch finer := min(how.across, how.down) > 2-slack; {
+	case values == Counts && len(b.fills) > 0:
+		return how, fmt.Errorf("%s marks no data with both %g and %g. Set nodata to the one that it holds, "+
+			"or make them one", b.Path, b.NoData, b.fills[0])
 	case values == Counts:
 		how.Method = Sum
 	case values == Codes && finer:
 		how.Method = Mode
-	case values != Numbers, b.signedBytes:
+	case values != Numbers, b.signedBytes, len(b.fills) > 0: // GDAL would average in no data that it does not know
 		how.Method = Nearest
 	case finer:
 		how.Method = Mean

@@ -72,37 +72,83 @@ func (s selection) checkWhere() error {
 	return nil
 }
 
-// load passes on a copy of the shapes in memory, flat and in a CRS.
+// condition returns the SQL that selects the shapes, or "" for all of them.
+func (s selection) condition() string {
+	var parts []string
+	if s.Where != "" {
+		parts = append(parts, "("+s.Where+")")
+	}
+	if s.filled != "" {
+		parts = append(parts, s.quoted(s.filled)+" IS NOT NULL")
+	}
+	return strings.Join(parts, " AND ")
+}
+
+// quoted writes a name in SQL, which for a GeoPackage is SQLite's and otherwise GDAL's own.
+func (s selection) quoted(name string) string {
+	quote := `\"`
+	if s.dataset.Driver().ShortName() == "GPKG" {
+		quote = `""`
+	}
+	return `"` + strings.ReplaceAll(name, `"`, quote) + `"`
+}
+
+// load passes on a copy of the shapes in memory, flat and in a CRS. It reads and projects in two steps, so that a fault
+// in the file is never taken for a shape that has no place in the CRS.
 func (s selection) load(crs CRS, use func(godal.Layer) error) error {
 	if err := s.checkSize(); err != nil {
 		return err
 	}
-	// Shapes on the far side of the Earth may have no place in the CRS.
-	switches := []string{s.layer.Name(), "-t_srs", crs.WKT, "-dim", "XY", "-nlt", "CONVERT_TO_LINEAR", "-skipfailures"}
-	if s.Where != "" {
-		switches = append(switches, "-where", s.Where)
+	switches := []string{s.layer.Name(), "-dim", "XY", "-nlt", "CONVERT_TO_LINEAR"}
+	if s.condition() != "" {
+		switches = append(switches, "-where", s.condition())
 	}
-	if box := s.within; box != nil {
+	if s.within != nil {
+		box := *s.within
 		switches = append(switches, words("-spat", box.Left(), box.Bottom(), box.Right(), box.Top())...)
 	}
+	read, err := s.dataset.VectorTranslate("", switches, godal.Memory, quiet)
+	if err != nil {
+		return err
+	}
+	projected, err := s.project(read, crs)
+	release(read)
+	if err != nil {
+		return err
+	}
+	defer release(projected)
+	return use(projected.Layers()[0])
+}
+
+// project copies shapes into a CRS. Those on the far side of the Earth may have no place in it and are left out,
+// but none that is known to lie near the region may be.
+func (s selection) project(shapes *godal.Dataset, crs CRS) (*godal.Dataset, error) {
+	switches := []string{"-t_srs", crs.WKT, "-skipfailures"}
 	if s.crs.Geographic && !crs.Geographic {
 		// A long straight edge in degrees is a curve in most other systems.
 		switches = append(switches, "-segmentize", "0.01")
 	}
-	shapes, err := s.dataset.VectorTranslate("", switches, godal.Memory, skipUnprojected)
-	if err != nil {
-		return err
+	countedBelow := godal.ErrLogger(func(godal.ErrorCategory, int, string) error { return nil })
+	projected, err := shapes.VectorTranslate("", switches, godal.Memory, countedBelow)
+	if err != nil || len(projected.Layers()) == 0 {
+		return nil, errors.New("its CRS cannot be turned into that of the maps")
 	}
-	defer release(shapes)
-	return use(shapes.Layers()[0])
+	lost := countShapes(shapes) - countShapes(projected)
+	if lost > 0 && s.within != nil {
+		release(projected)
+		return nil, fmt.Errorf("%d of its shapes near the region reach beyond where the maps' CRS holds. "+
+			"Cut them to the region, for example with ogr2ogr -clipsrc", lost)
+	}
+	return projected, nil
 }
 
-var skipUnprojected = godal.ErrLogger(func(category godal.ErrorCategory, _ int, message string) error {
-	if category < godal.CE_Failure || strings.Contains(strings.ToLower(message), "proj") {
+func countShapes(dataset *godal.Dataset) (count int) {
+	_ = eachShape(dataset.Layers()[0], func(*godal.Geometry) error { // counting cannot fail
+		count++
 		return nil
-	}
-	return errors.New(message)
-})
+	})
+	return count
+}
 
 // checkSize refuses too many vertices before any are held. A file too small for them, even zipped, is not read for it.
 func (s selection) checkSize() error {
@@ -127,12 +173,8 @@ func (s selection) stream(use func(godal.Layer) error) error {
 	if s.Where == "" && s.within == nil {
 		return use(s.layer)
 	}
-	// godal sets a filter only through SQL, which for a GeoPackage is SQLite's and otherwise GDAL's own.
-	quote := `\"`
-	if s.dataset.Driver().ShortName() == "GPKG" {
-		quote = `""`
-	}
-	query, options := `SELECT * FROM "`+strings.ReplaceAll(s.layer.Name(), `"`, quote)+`"`, []godal.ExecuteSQLOption{quiet}
+	// godal sets a filter only through SQL.
+	query, options := "SELECT * FROM "+s.quoted(s.layer.Name()), []godal.ExecuteSQLOption{quiet}
 	if s.Where != "" {
 		query += " WHERE " + s.Where
 	}

@@ -3,6 +3,7 @@ package raster
 import (
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"os"
 	"path/filepath"
@@ -24,7 +25,7 @@ func IsVector(path string) bool {
 	}
 	// GDAL would open a folder as all its shapefiles.
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return false
+		return strings.EqualFold(filepath.Ext(filepath.Clean(path)), ".gdb")
 	}
 	dataset, err := open(path, godal.VectorOnly(), vectorDrivers)
 	if err != nil {
@@ -39,6 +40,9 @@ type Vector struct {
 	Path string
 	// Layer may be empty if the file has only one. Where is an SQL condition on the attributes, or empty.
 	Layer, Where string
+
+	// filled names a field that must not be NULL. godal would read a NULL number as 0.
+	filled string
 }
 
 // CRS returns the layer's own coordinate system.
@@ -55,6 +59,28 @@ func crsOf(layer godal.Layer) (CRS, error) {
 		return describeCRS(system)
 	}
 	return CRS{}, errors.New("it has no CRS. Keep a shapefile's .prj beside it, or give it one, for example with ogr2ogr -a_srs EPSG:32618")
+}
+
+// PolygonLayers lists the layers of a file whose first shape covers land, as a line or a point does not.
+func PolygonLayers(path string) (names []string, layers int, err error) {
+	dataset, err := open(path, godal.VectorOnly(), vectorDrivers)
+	if err != nil {
+		return nil, 0, err
+	}
+	defer release(dataset)
+	for _, layer := range dataset.Layers() {
+		_ = eachShape(layer, func(shape *godal.Geometry) error {
+			if !isThin(shape) {
+				names = append(names, layer.Name())
+			}
+			return io.EOF // only to stop
+		})
+	}
+	return names, len(dataset.Layers()), nil
+}
+
+func isThin(shape *godal.Geometry) bool {
+	return strings.HasSuffix(shape.Name(), "POINT") || strings.HasSuffix(shape.Name(), "LINESTRING")
 }
 
 // Bound returns the box that holds the shapes in a CRS. In degrees, it reaches past 180 if that makes it narrower.
@@ -163,10 +189,10 @@ func eachShape(layer godal.Layer, visit func(*godal.Geometry) error) error {
 
 func fieldText(field godal.Field) string {
 	switch {
-	case !field.IsSet():
+	case !field.IsSet(), field.Type() == godal.FTReal && math.IsNaN(field.Float()):
 		return ""
 	case field.Type() == godal.FTReal:
 		return strconv.FormatFloat(field.Float(), 'f', -1, 64)
 	}
-	return strings.Join(strings.Fields(strings.ToValidUTF8(field.String(), "\uFFFD")), " ")
+	return text.Label(field.String())
 }

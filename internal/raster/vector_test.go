@@ -74,3 +74,34 @@ func TestArchives(t *testing.T) {
 	_, err = Vector{Path: two}.Mask(grid)
 	assert.ErrorContains(t, err, "Name one, as in données 1.ZIP/a.geojson")
 }
+
+func TestADamagedFileIsNoticedWhateverItIsCalled(t *testing.T) {
+	path, grid := twoSquares(t)
+	folder := filepath.Dir(path)
+	rastertest.Run(t, folder, "ogr2ogr -t_srs EPSG:4326 project.shp squares.geojson")
+	require.NoError(t, os.Truncate(filepath.Join(folder, "project.shp"), 260))
+	_, err := Vector{Path: filepath.Join(folder, "project.shp")}.Mask(grid)
+	assert.ErrorContains(t, err, "project.shp")
+}
+
+func TestShapesThatCannotBeProjected(t *testing.T) {
+	// Only half of the Earth has a place in this CRS.
+	crs, err := ParseCRS("+proj=ortho +lat_0=0 +lon_0=0 +datum=WGS84")
+	require.NoError(t, err)
+	grid := Grid{crs, [6]float64{0, 1000, 0, 1000, 0, -1000}, 2, 1}
+	maskOf := func(boxes ...orb.Bound) ([]uint8, error) {
+		var features []*geojson.Feature
+		for _, box := range boxes {
+			features = append(features, geojson.NewFeature(box.ToPolygon()))
+		}
+		path := rastertest.GeoJSON(t, filepath.Join(t.TempDir(), "a.geojson"), "OGC:CRS84", features...)
+		return Vector{Path: path}.Mask(grid)
+	}
+	near := orb.Bound{Min: orb.Point{-1, -1}, Max: orb.Point{1, 1}}
+	far := orb.Bound{Min: orb.Point{170, -1}, Max: orb.Point{171, 1}}
+	cells, err := maskOf(near, far)
+	require.NoError(t, err)
+	assert.Equal(t, []uint8{1, 1}, cells)
+	_, err = maskOf(near.Union(far))
+	assert.ErrorContains(t, err, "Cut them to the region")
+}

@@ -11,8 +11,8 @@ import (
 	"github.com/airbusgeo/godal"
 )
 
-// view returns a dataset of only these bands, with the nodata value that they have now.
-func (s Stack) view(dataset *godal.Dataset) (*godal.Dataset, error) {
+// chosenBands returns a dataset of only these bands, with the nodata value that they have now.
+func (s Stack) chosenBands(dataset *godal.Dataset) (*godal.Dataset, error) {
 	first, noData, mask := s[0], "none", "none"
 	switch {
 	case first.signedBytes: // GDAL takes them for unsigned, so they are cleaned after the warp
@@ -25,6 +25,9 @@ func (s Stack) view(dataset *godal.Dataset) (*godal.Dataset, error) {
 		mask = "mask," + strconv.Itoa(first.Number)
 	}
 	switches := words("-a_nodata", noData, "-mask", mask, "-colorinterp", "gray"+strings.Repeat(",gray", len(s)-1))
+	if dataset.Projection() == "" {
+		switches = append(switches, "-a_srs", first.Grid.CRS.WKT)
+	}
 	for _, band := range s {
 		switches = append(switches, "-b", strconv.Itoa(band.Number))
 	}

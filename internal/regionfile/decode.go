@@ -1,148 +1,149 @@
 package regionfile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"math"
 	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/go-viper/mapstructure/v2"
+
+	"github.com/landcast-maps/landcast/internal/raster"
 	"github.com/landcast-maps/landcast/internal/text"
 )
 
-// decode sets a part of the spec from the value under a key. It goes on past a fault, so as to list them all, and takes
-// the short forms of a region file: a path or a box for a source, one item for a list, a number in quotes.
-func (s *Spec) decode(key string, value any, into reflect.Value) error {
-	switch into.Kind() {
-	case reflect.Pointer:
-		into.Set(reflect.New(into.Type().Elem()))
-		return s.decode(key, value, into.Elem())
-	case reflect.Struct:
-		return s.decodeStruct(key, value, into)
-	case reflect.Map:
-		return s.decodeMap(key, value, into)
-	case reflect.Slice:
-		return s.decodeList(key, value, into)
-	case reflect.Interface:
-		into.Set(reflect.ValueOf(value))
-		return nil
-	default:
-		return s.Problem(key, decodeScalar(value, into))
+// decode fills the spec in from the file's tree, and lists every key that is unknown or has a value of the wrong kind.
+func (s *Spec) decode(tree map[string]any) error {
+	problems := s.dropMisplaced(tree)
+	// The decoder drops a table that has any fault, so one pass finds the faults and another reads all the rest.
+	_, err := decodeInto(&Spec{}, tree, longForm)
+	for _, fault := range flatten([]error{errors.Unwrap(err)}) {
+		if bad, ok := errors.AsType[*mapstructure.DecodeError](fault); ok {
+			fault = s.Problem(dotted(bad.Name()), bad.Unwrap())
+		}
+		problems = append(problems, fault)
 	}
+	keys, err := decodeInto(s, tree, func(from, to reflect.Type, value any) (any, error) {
+		value, _ = longForm(from, to, value) // a faulty value is nil, and is left out
+		return value, nil
+	})
+	for _, key := range keys.Unused {
+		table, name := splitKey(key)
+		var choices []string
+		for _, unset := range keys.Unset {
+			if other, choice := splitKey(unset); other == table && choice != "-" {
+				choices = append(choices, choice)
+			}
+		}
+		slices.Sort(choices)
+		unknown := errors.New("unknown key. " + text.Suggest(name, choices))
+		problems = append(problems, s.Problem(dotted(key), cmp.Or(misplaced(key), unknown)))
+	}
+	return errors.Join(append(problems, err)...)
 }
 
-func (s *Spec) decodeStruct(key string, value any, into reflect.Value) error {
-	fields := fieldsOf(into.Type())
-	if _, isPath := value.(string); isPath && fields["path"] != nil {
-		value = map[string]any{"path": value}
-	} else if _, isBox := value.([]any); isBox && into.Type() == reflect.TypeFor[Source]() {
-		value = map[string]any{"box": value}
-	}
-	table, ok := value.(map[string]any)
-	if !ok {
-		return s.Problem(key, fmt.Errorf("must be a table in { }, of: %s", strings.Join(slices.Sorted(maps.Keys(fields)), ", ")))
-	}
-	var problems []error
-	for name, item := range table {
-		if index := fields[strings.ToLower(name)]; index != nil {
-			problems = append(problems, s.decode(within(key, name), item, into.FieldByIndex(index)))
-		} else {
-			problems = append(problems, s.unknownKey(key, name, slices.Sorted(maps.Keys(fields))))
+// dropMisplaced takes out the top-level keys that were written below a table of names, and so fell into it.
+// A driver may well be named like one.
+func (s *Spec) dropMisplaced(tree map[string]any) (problems []error) {
+	for heading, value := range tree {
+		table, _ := value.(map[string]any)
+		for name, item := range table {
+			_, isTable := item.(map[string]any)
+			isDriver := strings.EqualFold(heading, "drivers") && raster.HasExtension(fmt.Sprint(item))
+			if err := misplaced(heading + "." + name); err != nil && !isTable && !isDriver {
+				problems = append(problems, s.Problem(heading+"."+name, err))
+				delete(table, name)
+			}
 		}
 	}
-	return errors.Join(problems...)
+	return problems
 }
 
-func (s *Spec) decodeMap(key string, value any, into reflect.Value) error {
-	table, ok := value.(map[string]any)
-	if !ok {
-		return s.Problem(key, fmt.Errorf("must be a table: lines of name = value below [%s]", key))
+func decodeInto(spec *Spec, tree map[string]any, hook mapstructure.DecodeHookFuncType) (mapstructure.Metadata, error) {
+	var keys mapstructure.Metadata
+	decoder, err := mapstructure.NewDecoder(&mapstructure.DecoderConfig{
+		Result: spec, Metadata: &keys, DecodeHook: hook, TagName: "toml", IgnoreUntaggedFields: true,
+		MatchName: func(key, field string) bool { return field != "-" && strings.EqualFold(key, field) },
+	})
+	if err == nil {
+		err = decoder.Decode(tree)
 	}
-	into.Set(reflect.MakeMap(into.Type()))
-	var problems []error
-	for name, item := range table {
-		element := reflect.New(into.Type().Elem()).Elem()
-		_, isTable := item.(map[string]any)
-		// A key written below a table falls into it. Only maps are never named like one.
-		if err := s.decode(within(key, name), item, element); isTopKey(name) && !isTable && (err != nil || key == "maps") {
-			problems = append(problems, s.unknownKey(key, name, nil))
-		} else {
-			problems = append(problems, err)
-			into.SetMapIndex(reflect.ValueOf(name), element)
-		}
-	}
-	return errors.Join(problems...)
+	return keys, err
 }
 
-func (s *Spec) decodeList(key string, value any, into reflect.Value) error {
-	items, ok := value.([]any)
-	if !ok {
-		items = []any{value}
+// longForm spells out the short forms of a region file: a path, tiles or a box for a source, one item for a list, and
+// a number in quotes.
+func longForm(_, to reflect.Type, value any) (any, error) {
+	_, isTable := value.(map[string]any)
+	list, isList := value.([]any)
+	switch kind := to.Kind(); {
+	case kind == reflect.Interface, kind == reflect.Slice && isList:
+		return value, nil
+	case kind == reflect.Pointer:
+		return longForm(nil, to.Elem(), value)
+	case kind == reflect.Slice:
+		return []any{value}, nil
+	case kind != reflect.Struct && kind != reflect.Map && (isTable || isList):
+		return nil, errors.New("must be one value, not a list or a table")
+	case kind != reflect.Struct && kind != reflect.Map:
+		return scalar(kind, value)
+	case isTable:
+		return value, nil
+	case !to.Implements(reflect.TypeFor[sourceTable]()):
+		return nil, errors.New("must be a table: name = value, within { } or on lines below a [heading]")
+	case !isList:
+		return map[string]any{"path": value}, nil
 	}
-	var problems []error
-	for _, item := range items {
-		element := reflect.New(into.Type().Elem()).Elem()
-		if err := s.decode(key, item, element); err != nil {
-			problems = append(problems, err)
-		} else {
-			into.Set(reflect.Append(into, element))
-		}
+	if slices.ContainsFunc(list, func(item any) bool { return raster.HasExtension(fmt.Sprint(item)) }) {
+		return map[string]any{"tiles": value}, nil
 	}
-	return errors.Join(problems...)
+	return map[string]any{"box": value}, nil
 }
 
-func decodeScalar(value any, into reflect.Value) error {
-	var word string
-	switch v := value.(type) {
-	case []any, map[string]any:
-		return errors.New("must be one value, not a list or a table")
-	case float64:
-		word = string(NumberCode(v))
-	default:
-		word = strings.TrimSpace(fmt.Sprint(v))
+// sourceTable is a Source, or a table that embeds one.
+type sourceTable interface{ Paths() []string }
+
+func scalar(kind reflect.Kind, value any) (any, error) {
+	word := strings.TrimSpace(fmt.Sprint(value))
+	if number, ok := value.(float64); ok {
+		word = string(NumberCode(number))
 	}
 	number, notNumber := strconv.ParseFloat(word, 64)
 	truth, notTruth := strconv.ParseBool(word)
-	switch kind := into.Kind(); {
+	switch {
 	case kind == reflect.String:
-		into.SetString(word)
+		return text.Printable(word), nil
 	case kind == reflect.Bool && notTruth == nil:
-		into.SetBool(truth)
+		return truth, nil
 	case kind == reflect.Bool:
-		return fmt.Errorf("%q is not true or false", word)
+		return nil, fmt.Errorf("%q is not true or false", word)
 	case notNumber != nil || !(math.Abs(number) < 1e15):
-		return fmt.Errorf("%q is not a plain number, such as 2030 or 0.5", word)
-	case into.CanFloat():
-		into.SetFloat(number)
-	case number != math.Trunc(number):
-		return fmt.Errorf("%s is not a whole number", word)
-	default:
-		into.SetInt(int64(number))
+		return nil, fmt.Errorf("%q is not a plain number, such as 2030 or 0.5", word)
+	case kind == reflect.Int && number != math.Trunc(number):
+		return nil, fmt.Errorf("%s is not a whole number", word)
 	}
-	return nil
+	return number, nil
 }
 
-// fieldsOf returns the index of each field of a struct by its key, with those of the structs that it embeds.
-func fieldsOf(t reflect.Type) map[string][]int {
-	fields := map[string][]int{}
-	for _, field := range reflect.VisibleFields(t) {
-		if name, _, _ := strings.Cut(field.Tag.Get("toml"), ","); name != "" && name != "-" {
-			fields[name] = field.Index
+// dotted turns the decoder's name for a key, such as scenarios[park].forbid[0].to, into scenarios.park.forbid.0.to.
+func dotted(name string) string { return strings.NewReplacer("[", ".", "]", "").Replace(name) }
+
+func splitKey(key string) (table, name string) {
+	last := strings.LastIndex(key, ".")
+	return key[:max(last, 0)], key[last+1:]
+}
+
+// misplaced returns the error for a top-level key that stands below a table, and nil for any other.
+func misplaced(key string) error {
+	table, name := splitKey(key)
+	for field := range reflect.TypeFor[Spec]().Fields() {
+		if table != "" && field.Tag.Get("toml") == name {
+			return fmt.Errorf("unknown key here. Move %s above the first [table]", name)
 		}
 	}
-	return fields
-}
-
-func within(table, name string) string { return strings.TrimPrefix(table+"."+name, ".") }
-
-func isTopKey(name string) bool { return fieldsOf(reflect.TypeFor[Spec]())[name] != nil }
-
-func (s *Spec) unknownKey(table, name string, known []string) error {
-	if isTopKey(name) {
-		return s.Problem(within(table, name), fmt.Errorf("unknown key here. Move %s above the first [table]", name))
-	}
-	return s.Problem(within(table, name), errors.New("unknown key. "+text.Suggest(name, known)))
+	return nil
 }

@@ -8,7 +8,11 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
+
+	"github.com/cespare/xxhash/v2"
+	"golang.org/x/sys/unix"
 
 	"github.com/landcast-maps/landcast/internal/raster"
 )
@@ -47,22 +51,27 @@ func (s *Spec) Past() *Spec {
 	return part
 }
 
-// hashFile lets a large file's size and time stand for its contents, so that finding nothing to do stays quick.
+// hashFile lets what the file system knows of a large file stand for its contents, so that finding nothing to do stays
+// quick. A program can set a file's size and time of writing, but neither its inode nor that inode's time of change.
 func hashFile(hash io.Writer, path string) error {
 	const largeBytes = 32 << 20
+	var status unix.Stat_t
+	if err := unix.Stat(path, &status); err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	if status.Size > largeBytes {
+		_, err := fmt.Fprintln(hash, filepath.Base(path), status.Size, status.Mtim, status.Ctim, status.Ino)
+		return err
+	}
 	file, err := os.Open(path)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
+	contents := xxhash.New()
+	if _, err := io.Copy(contents, file); err != nil {
 		return err
 	}
-	if info.Size() > largeBytes {
-		_, err = fmt.Fprintln(hash, info.Size(), info.ModTime().UnixNano())
-	} else {
-		_, err = io.Copy(hash, file)
-	}
+	_, err = fmt.Fprintln(hash, filepath.Base(path), contents.Sum64())
 	return err
 }

@@ -44,7 +44,8 @@ func eachSource(key string, value reflect.Value, visit func(key string, source *
 		for name, element := range value.Seq2() {
 			changed := reflect.New(element.Type()).Elem()
 			changed.Set(element)
-			if eachSource(within(key, name.String()), changed, visit); !reflect.DeepEqual(changed.Interface(), element.Interface()) {
+			eachSource(key+"."+name.String(), changed, visit)
+			if !reflect.DeepEqual(changed.Interface(), element.Interface()) {
 				value.SetMapIndex(name, changed)
 			}
 		}
@@ -57,7 +58,7 @@ func eachSource(key string, value reflect.Value, visit func(key string, source *
 			if name, _, _ := strings.Cut(field.Tag.Get("toml"), ","); field.Anonymous {
 				eachSource(key, element, visit)
 			} else if field.IsExported() {
-				eachSource(within(key, name), element, visit)
+				eachSource(strings.TrimPrefix(key+"."+name, "."), element, visit)
 			}
 		}
 	default:
@@ -67,8 +68,10 @@ func eachSource(key string, value reflect.Value, visit func(key string, source *
 // eachFile visits the path of every local file that the spec names.
 func (s *Spec) eachFile(visit func(key, path string)) {
 	s.EachSource(func(key string, source *Source) {
-		if source.Path != "" && !remote.Is(source.Path) {
-			visit(key, source.Path)
+		for _, path := range source.Paths() {
+			if !remote.Is(path) {
+				visit(key, path)
+			}
 		}
 	})
 	if legends.IsFile(s.Legend) {

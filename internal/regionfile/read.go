@@ -1,12 +1,10 @@
 package regionfile
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"maps"
-	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,6 +12,8 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
 
+	"github.com/landcast-maps/landcast/internal/legends"
+	"github.com/landcast-maps/landcast/internal/raster"
 	"github.com/landcast-maps/landcast/internal/text"
 )
 
@@ -24,12 +24,12 @@ func Read(path string) (*Spec, error) {
 	if err != nil {
 		return nil, err
 	}
-	tree, content, err := parse(path, content)
+	tree, mended, err := parse(path, string(content))
 	if err != nil {
 		return nil, err
 	}
-	spec := &Spec{Path: path, places: placesOf(content)}
-	err = Gather(spec.decode("", tree, reflect.ValueOf(spec).Elem()), errors.Join(spec.settle()...), spec.findFiles())
+	spec := &Spec{Path: path, places: placesOf([]byte(mended))}
+	err = Gather(spec.decode(tree), errors.Join(spec.settle()...), spec.findFiles())
 	if _, noYears := spec.years(); noYears != nil {
 		return nil, err
 	}
@@ -37,45 +37,43 @@ func Read(path string) (*Spec, error) {
 }
 
 var (
-	// windowsPath matches a quoted path with backslashes, which TOML would take for escapes: maps\new holds a newline.
-	windowsPath = regexp.MustCompile(`(?i)"[^"\n]*\\[^"\n]*\.(tiff?|img|rst|asc|shp|zip|gpkg|(geo)?json|km[lz]|[ct]sv|qml)"|\bscenes\s*=\s*"[^"\n]*"`)
-	// escapes matches backslashes, and what follows one if that may be a character's code.
-	escapes = regexp.MustCompile(`\\+(u[0-9a-fA-F]{4})?`)
-	// typography undoes what word processors and web pages do to plain text.
-	typography = strings.NewReplacer("“", `"`, "”", `"`, "„", `"`, "‘", "'", "’", "'", "\u00a0", " ", "\u200b", "", "\ufeff", "", "−", "-", "–", "-")
+	// quotedPath matches a quoted path with backslashes, which TOML would take for escapes: maps\new holds a newline.
+	quotedPath = regexp.MustCompile(`"[^"\n]*\\[^"\n]*\.\w+"|\bscenes\s*=\s*"[^"\n]*"`)
+	// forwardSlashes keeps \u00e1, which is a letter. \u2018 begins the name of one of CORINE's folders.
+	forwardSlashes = strings.NewReplacer(`\\`, "/", `\u20`, "/u20", `\u`, `\u`, `\`, "/")
+	// retyped undoes what word processors and web pages do to plain text, and any backslash that is left.
+	retyped = strings.NewReplacer("“", `"`, "”", `"`, "„", `"`, "‘", "'", "’", "'", "−", "-", "–", "-",
+		"\u00a0", " ", "\u200b", "", "\ufeff", "", `\`, "/")
 )
 
-// parse reads TOML as people write it, and also returns the text as it was mended. Typography is undone only on
-// lines that are not valid with it, so a title keeps its own.
-func parse(path string, content []byte) (tree map[string]any, mended []byte, err error) {
-	for {
-		content, tree = windowsPath.ReplaceAllFunc(content, forwardSlashes), nil
-		if err = toml.Unmarshal(content, &tree); err == nil {
-			return tree, content, nil
+// parse reads TOML as people write it, and also returns the text as it was mended. A line is retyped only if it is not
+// valid as it stands, so a title keeps its own typography.
+func parse(path, content string) (map[string]any, string, error) {
+	content = quotedPath.ReplaceAllStringFunc(content, func(quoted string) string {
+		name := strings.Trim(quoted, `"`)
+		if raster.HasExtension(name) || legends.IsFile(name) || strings.HasPrefix(quoted, "scenes") {
+			return forwardSlashes.Replace(quoted)
 		}
-		syntax, ok := errors.AsType[*toml.DecodeError](err)
-		if !ok {
-			return nil, nil, fmt.Errorf("%s: %w", path, err)
-		}
-		number, _ := syntax.Position()
-		lines := bytes.Split(content, []byte("\n"))
-		line := string(lines[number-1])
-		if lines[number-1] = []byte(typography.Replace(line)); string(lines[number-1]) == line {
-			return nil, nil, fmt.Errorf("%s:%d: %s\n  %.200s\nA line reads key = value, with text in quotes and each key once",
-				path, number, strings.TrimPrefix(err.Error(), "toml: "), strings.TrimSpace(line))
-		}
-		content = bytes.Join(lines, []byte("\n"))
-	}
-}
-
-func forwardSlashes(path []byte) []byte {
-	return escapes.ReplaceAllFunc(path, func(match []byte) []byte {
-		// \u00e1 is a letter, but \u2018 begins the name of one of CORINE's folders.
-		if bytes.HasPrefix(match, []byte(`\u`)) && !bytes.HasPrefix(match, []byte(`\u20`)) {
-			return match
-		}
-		return append([]byte("/"), bytes.TrimLeft(match, `\`)...)
+		return quoted
 	})
+	var tree map[string]any
+	err := toml.Unmarshal([]byte(content), &tree)
+	if err == nil {
+		return tree, content, nil
+	}
+	syntax, ok := errors.AsType[*toml.DecodeError](err)
+	if !ok {
+		return nil, "", fmt.Errorf("%s: %w", path, err)
+	}
+	number, _ := syntax.Position()
+	lines := strings.Split(content, "\n")
+	line := lines[number-1]
+	lines[number-1] = retyped.Replace(line)
+	if lines[number-1] != line {
+		return parse(path, strings.Join(lines, "\n"))
+	}
+	return nil, "", fmt.Errorf("%s:%d: %s\n  %.200s\nA line reads key = value, with text in quotes and each key once",
+		path, number, strings.TrimPrefix(err.Error(), "toml: "), strings.TrimSpace(line))
 }
 
 // place is where a key stands in the file.
@@ -110,6 +108,12 @@ func placesOf(content []byte) map[string]place {
 		}
 	}
 	return places
+}
+
+// Has reports whether the file itself sets a key, given by its dotted path in lower case.
+func (s *Spec) Has(key string) bool {
+	_, ok := s.places[key]
+	return ok
 }
 
 // InOrder returns the keys of one of the file's tables in the order in which they were written.

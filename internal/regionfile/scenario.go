@@ -38,6 +38,8 @@ type RateSpec struct {
 type MatrixSpec struct {
 	Source `toml:",squash"`
 	Years  float64 `toml:"years"`
+	// Areas says that the figures are areas or cells, however much they look like shares.
+	Areas bool `toml:"areas"`
 }
 
 // IncentiveSpec multiplies the scores within a zone, for becoming one class or any.
@@ -50,6 +52,6 @@ type IncentiveSpec struct {
 // ReplacementSpec names the file that stands in for a driver under a scenario.
 type ReplacementSpec struct {
 	DriverSpec `toml:",squash"`
-	// Add keeps the driver's own shapes beside the new ones.
-	Add bool `toml:"add"`
+	// Add keeps the driver's own shapes beside the new ones. It is nil if the file does not say.
+	Add *bool `toml:"add"`
 }

@@ -13,6 +13,8 @@ import (
 	"github.com/gosimple/slug"
 
 	"github.com/landcast-maps/landcast/internal/legends"
+	"github.com/landcast-maps/landcast/internal/raster"
+	"github.com/landcast-maps/landcast/internal/remote"
 	"github.com/landcast-maps/landcast/internal/sources"
 	"github.com/landcast-maps/landcast/internal/text"
 	"github.com/landcast-maps/landcast/models"
@@ -60,6 +62,17 @@ func (s *Spec) settle() (problems []error) {
 			delete(s.Maps, key)
 		}
 	}
+	s.EachSource(func(key string, source *Source) {
+		switch {
+		case len(source.Tiles) == 0:
+		case source.Path != "" || slices.ContainsFunc(source.Tiles, remote.Is):
+			complain(key, "tiles are local files, and stand in place of a path")
+		case raster.IsVector(s.Locate(source.Tiles[0])):
+			complain(key, "only rasters can be given in tiles. Join the shapes, for example with ogrmerge.py -single")
+		default:
+			source.Path = source.Tiles[0]
+		}
+	})
 	problems = append(problems, s.settleClasses()...)
 	years, err := s.years()
 	if err != nil {
@@ -120,13 +133,16 @@ func (s *Spec) settleClasses() (problems []error) {
 
 // years lists the years of the maps, oldest first.
 func (s *Spec) years() (years []int, err error) {
+	tables := []bool{s.Maps != nil, s.FirstBuilt != nil, s.ForestLoss != nil, s.Landsat != nil}
 	switch {
-	case s.FirstBuilt != nil && s.Landsat == nil && s.Maps == nil:
+	case slices.Contains(tables[slices.Index(tables, true)+1:], true):
+		return nil, errors.New("give only one of [maps], [first_built], [forest_loss] and [landsat]")
+	case s.FirstBuilt != nil:
 		years = s.FirstBuilt.Years
-	case s.Landsat != nil && s.FirstBuilt == nil && s.Maps == nil:
+	case s.ForestLoss != nil:
+		years = s.ForestLoss.Years
+	case s.Landsat != nil:
 		years = s.Landsat.Years
-	case s.Landsat != nil || s.FirstBuilt != nil:
-		return nil, errors.New("give only one of [maps], [first_built] and [landsat]")
 	}
 	for key := range s.Maps {
 		year, _ := ParseYear(key) // settle has dropped any other key
@@ -141,7 +157,8 @@ func (s *Spec) years() (years []int, err error) {
 		return nil, fmt.Errorf("there are %d dates, and the limit is %d", len(years), maxDates)
 	}
 	if len(years) == 0 {
-		return nil, errors.New(`there is no map. Add a [maps] table with lines such as 2020 = "cover.tif", or years to [first_built] or [landsat]`)
+		return nil, errors.New(`there is no map. Add a [maps] table with lines such as 2020 = "cover.tif", ` +
+			"or years to [first_built], [forest_loss] or [landsat]")
 	}
 	return slices.Compact(slices.Sorted(slices.Values(years))), nil
 }

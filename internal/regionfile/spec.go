@@ -25,6 +25,7 @@ type Spec struct {
 	Grid         GridSpec                `toml:"grid"`
 	Maps         map[string]Source       `toml:"maps"`
 	FirstBuilt   *FirstBuiltSpec         `toml:"first_built"`
+	ForestLoss   *ForestLossSpec         `toml:"forest_loss"`
 	Landsat      *LandsatSpec            `toml:"landsat"`
 	Classes      map[string]ClassSpec    `toml:"classes"`
 	Drivers      map[string]DriverSpec   `toml:"drivers"`
@@ -41,6 +42,8 @@ type Spec struct {
 // Source names a file, and the part of it to read.
 type Source struct {
 	Path string `toml:"path"`
+	// Tiles names the files that a raster is cut into, in place of a path. Once the file is read, Path is the first.
+	Tiles []string `toml:"tiles"`
 	// Public names an entry of the table of sources, in place of a path.
 	Public string `toml:"source"`
 	Band   int    `toml:"band"`
@@ -51,6 +54,14 @@ type Source struct {
 	Where  string `toml:"where"`
 	// Box stands in for a boundary's file, as west, south, east and north.
 	Box []float64 `toml:"box"`
+}
+
+// Paths lists the files that the source names.
+func (s Source) Paths() []string {
+	if s.Tiles == nil && s.Path != "" {
+		return []string{s.Path}
+	}
+	return s.Tiles
 }
 
 // Or fills in what a dated driver's file leaves unsaid from what is said for all its years.
@@ -68,8 +79,23 @@ type GridSpec struct {
 
 // FirstBuiltSpec names a raster whose cells hold the year in which they were first built on.
 type FirstBuiltSpec struct {
-	Source
-	Years []int `toml:"years"`
+	Source `toml:",squash"`
+	Years  []int `toml:"years"`
+	// MaskWater says whether to leave out the water of a public map. By default that is done for a public source.
+	MaskWater *bool `toml:"mask_water"`
+	// WaterMap is set when that map is fetched.
+	WaterMap *Source `toml:"-"`
+}
+
+// ForestLossSpec names the tree cover of one year, and a raster whose cells hold the year in which they lost it.
+type ForestLossSpec struct {
+	Cover Source `toml:"cover"`
+	Loss  Source `toml:"loss"`
+	// Land is 1 on land, and anything else on water and where nothing was mapped.
+	Land *Source `toml:"land"`
+	// Canopy is the least cover that counts as forest.
+	Canopy float64 `toml:"canopy"`
+	Years  []int   `toml:"years"`
 }
 
 // ClassSpec groups a map's codes into a class.
@@ -82,7 +108,7 @@ type ClassSpec struct {
 
 // DriverSpec names a driver's file, or its files by year.
 type DriverSpec struct {
-	Source
-	Kind  string            `toml:"kind"`
-	Years map[string]Source `toml:"years"`
+	Source `toml:",squash"`
+	Kind   string            `toml:"kind"`
+	Years  map[string]Source `toml:"years"`
 }

@@ -115,15 +115,6 @@ func TestPolygons(t *testing.T) {
 	assert.Equal(t, []regionfile.Code{`Wood "A"`}, spec.Classes["wood-a"].Codes)
 }
 
-func TestRolesAreGuessedOnlyFromPlainNames(t *testing.T) {
-	for title, want := range map[string]models.Role{
-		"Forêt dense": models.Tree, "Artificial surfaces": models.Built, "Cuerpos de agua": models.Water, "Pastos limpios": models.Grass,
-		"Non-forest": "", "Deforested": "", "Urban forest": "", "Undeveloped": "", "Street": "", "Class 1": "",
-	} {
-		assert.Equal(t, want, guessRole(title), title)
-	}
-}
-
 func TestAFolderStandsForItsFiles(t *testing.T) {
 	paths, options := writeMaps(t, "", []uint8{1, 2}, "maps/a_2000.tif", "maps/a_2010.tif")
 	assert.Len(t, written(t, []string{filepath.Dir(paths[0])}, options).Maps, 2)

@@ -7,11 +7,12 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
+	utf "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 	"golang.org/x/text/transform"
@@ -30,7 +31,7 @@ func ReadFile(path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), raw)
+	decoded, _, err := transform.Bytes(utf.BOMOverride(encoding.Nop.NewDecoder()), raw)
 	decoded = []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(decoded)))
 	for i, line := range bytes.Split(decoded, []byte("\n")) {
 		if !utf8.Valid(line) || bytes.ContainsRune(line, 0) {
@@ -44,6 +45,19 @@ func ReadFile(path string) ([]byte, error) {
 func Fold(label string) string {
 	return norm.NFC.String(strings.ToLower(strings.Join(strings.Fields(label), " ")))
 }
+
+// Printable drops the control characters but for line ends and tabs. A terminal would obey them, and XML forbids them.
+func Printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return -1
+		}
+		return r
+	}, text)
+}
+
+// Label returns a name from a user's file as one printable line.
+func Label(name string) string { return strings.Join(strings.Fields(Printable(name)), " ") }
 
 // Nearest returns the choice that a word is most likely a slip for, or "" if it is like none.
 func Nearest(word string, choices []string) string {

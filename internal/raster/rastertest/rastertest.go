@@ -5,6 +5,7 @@ package rastertest
 import (
 	"cmp"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -131,4 +132,17 @@ func GeoPackage(t testing.TB, path, from string) string {
 	require.NoError(t, file.Close())
 	require.NoError(t, shapes.Close())
 	return path
+}
+
+// Run calls one of GDAL's own programs in a folder, and skips the test if it is not installed.
+func Run(t testing.TB, folder, line string) {
+	t.Helper()
+	words := strings.Fields(line)
+	if _, err := exec.LookPath(words[0]); err != nil {
+		t.Skip(err)
+	}
+	command := exec.CommandContext(t.Context(), words[0], words[1:]...)
+	command.Dir = folder
+	output, err := command.CombinedOutput()
+	require.NoError(t, err, string(output))
 }
