@@ -4,6 +4,8 @@ name: landcast
 x-replica: &replica
   build: .
   read_only: true
+  # A file of shapes that is opened on the page lies here while it is read.
+  tmpfs: [/tmp]
   restart: unless-stopped
   stop_grace_period: 30s
   volumes: ["./out:/data/out:ro"]

@@ -52,6 +52,7 @@ func (s *Server) routePage(router *mux.Router) {
 	get.Handle(region+"/percentiles", endpoint(s.percentiles)).Name("percentiles")
 	get.Handle(region+"/spots", endpoint(s.spots)).Name("spots")
 	get.Handle(region+"/point", endpoint(s.point)).Name("point")
+	router.Handle("/api/shapes", endpoint(shapes)).Methods(http.MethodPost).Name("shapes")
 	router.Handle(region+"/stats", endpoint(s.stats)).Methods(http.MethodGet, http.MethodPost).Name("stats")
 }
 

@@ -13,6 +13,11 @@ var transformPools sync.Map
 type transforms struct{ pool[*godal.Transform] }
 
 func transformsBetween(from, to string) *transforms {
+	shared, _ := transformPools.LoadOrStore([2]string{from, to}, newTransforms(from, to))
+	return shared.(*transforms)
+}
+
+func newTransforms(from, to string) *transforms {
 	create := func() (transform *godal.Transform, err error) {
 		err = withSystems(from, to, func(a, b *godal.SpatialRef) error {
 			transform, err = godal.NewTransform(a, b, quiet)
@@ -21,8 +26,7 @@ func transformsBetween(from, to string) *transforms {
 		return transform, err
 	}
 	open := func() (*godal.Transform, error) { return lookUp(create) }
-	shared, _ := transformPools.LoadOrStore([2]string{from, to}, &transforms{pool[*godal.Transform]{open, (*godal.Transform).Close}})
-	return shared.(*transforms)
+	return &transforms{pool[*godal.Transform]{open, (*godal.Transform).Close}}
 }
 
 // Reproject moves points from one CRS to another, in place. A point with no image becomes NaN.

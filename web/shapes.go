@@ -1,0 +1,53 @@
+package web
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"time"
+
+	"github.com/paulmach/orb"
+	"github.com/paulmach/orb/geojson"
+
+	"github.com/landcast-maps/landcast/internal/raster"
+)
+
+const (
+	maxUploadBytes = 32 << 20
+	maxUploadTime  = 20 * time.Second
+)
+
+// shapes answers a file of shapes with its polygons as GeoJSON in degrees, a feature for each layer.
+func shapes(w http.ResponseWriter, r *http.Request) error {
+	content, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxUploadBytes))
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return refuse(http.StatusRequestEntityTooLarge, "it is over %d MiB. Simplify it", maxUploadBytes>>20)
+	} else if err != nil {
+		return refuse(http.StatusBadRequest, "it did not arrive whole")
+	}
+	ctx, cancel := context.WithTimeout(r.Context(), maxUploadTime)
+	defer cancel()
+	areas, err := raster.ReadUpload(ctx, content)
+	if errors.Is(err, context.DeadlineExceeded) {
+		return refuse(http.StatusRequestEntityTooLarge, "it takes too long to read. Simplify it")
+	}
+	if _, theirs := errors.AsType[raster.UploadError](err); theirs {
+		return refuse(http.StatusBadRequest, "%w", err)
+	} else if err != nil {
+		return err
+	}
+	const perDegree = 1e7 // about a centimetre
+	collection := geojson.NewFeatureCollection()
+	for _, area := range areas {
+		feature := geojson.NewFeature(orb.Round(area.Polygons, perDegree))
+		feature.Properties["name"] = area.Name
+		collection.Append(feature)
+	}
+	body, err := collection.MarshalJSON()
+	if err == nil {
+		w.Header().Set("Content-Type", "application/geo+json")
+		_, _ = w.Write(body) // fails only if the client has gone
+	}
+	return err
+}
