@@ -53,7 +53,10 @@ linters:
         leaves:
           files: ["${base-path}/{styles,cache,internal/{text,remote,settings}}/**", "!$test"]
           list-mode: lax
-          allow: [github.com/landcast-maps/landcast/models, github.com/landcast-maps/landcast/internal/text]
+          allow:
+            - github.com/landcast-maps/landcast/models
+            - github.com/landcast-maps/landcast/internal/text
+            - github.com/landcast-maps/landcast/internal/version
           deny: [{ pkg: github.com/landcast-maps/landcast, desc: imports point down }]
         models:
           files: ["${base-path}/models/**", "!$test"]

@@ -1,7 +1,7 @@
 # Each topic keeps its own targets in a .mk file, and hooks them in as prerequisites of assets, test or lint.
 
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
-GO_FLAGS = -ldflags "-X main.version=$(VERSION)"
+GO_FLAGS = -ldflags "-X github.com/landcast-maps/landcast/internal/version.stamp=$(VERSION)"
 
 TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/landcast
 LINTER_VERSION = 2.12.2

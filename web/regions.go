@@ -81,7 +81,7 @@ func (s *Server) download(w http.ResponseWriter, r *http.Request) error {
 	defer file.Close()
 	// The status goes out before the content, so damage that the first read finds must be found now.
 	if r.Header["Range"] == nil {
-		if _, err := file.Read(make([]byte, 1)); err != nil && err != io.EOF {
+		if _, err := io.ReadAll(io.LimitReader(file, 1)); err != nil {
 			return err
 		}
 	}

@@ -14,13 +14,13 @@ import (
 	"go.temporal.io/sdk/contrib/envconfig"
 	"go.temporal.io/sdk/log"
 
+	"github.com/landcast-maps/landcast/internal/raster"
 	"github.com/landcast-maps/landcast/internal/settings"
+	"github.com/landcast-maps/landcast/internal/version"
 )
 
-// version is set by the Makefile.
-var version = "dev"
-
 func main() {
+	raster.TuneProcess()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop)
 	if err := rootCommand().ExecuteContext(ctx); err != nil {
@@ -44,10 +44,10 @@ func rootCommand() *cobra.Command {
 		Long: "Build many regions on many machines, through Temporal.\n\n" +
 			"TEMPORAL_ADDRESS and Temporal's other variables say where its server is.\n" +
 			"Each flag may come from the environment instead: --queue is LANDCAST_QUEUE.",
-		Version: version, SilenceUsage: true, SilenceErrors: true,
+		Version: version.String(), SilenceUsage: true, SilenceErrors: true,
 		PersistentPreRunE: func(command *cobra.Command, _ []string) error {
 			err := settings.FromEnvironment(command.Flags())
-			logs.Start(os.Stderr)
+			slog.SetDefault(logs.Logger(os.Stderr))
 			return err
 		},
 	}

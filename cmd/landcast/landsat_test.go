@@ -297,6 +297,42 @@ func TestScenesFromACatalogue(t *testing.T) {
 	assert.Equal(t, built.Properties.Build, mustBuild(t, path, "--models", "markov").Properties.Build, "offline")
 }
 
+func TestBrokenScenesOfACatalogueAreLeftOut(t *testing.T) {
+	m := newMirror(t)
+	cover := sample.Generate(townSide, 1).History.Newest().Context()
+	var ids []string
+	for _, date := range []string{"20000605", "20000610", "20000615", "20000620", "20000625", "19990115", "20001215"} {
+		ids = append(ids, writeScene(t, m.folder, "LT05", date, cover, townSide))
+	}
+	file := func(scene int, name string) string {
+		return filepath.Join(m.folder, ids[scene], ids[scene]+name+".TIF")
+	}
+	require.NoError(t, os.Remove(file(0, "_SR_B3")))
+	require.NoError(t, os.Truncate(file(1, "_SR_B7"), 20_000))
+	require.NoError(t, os.Truncate(file(2, "_QA_RADSAT"), 0))
+	rastertest.Text(t, file(3, "_SR_B1"), "<html>The specified blob does not exist.</html>")
+	require.NoError(t, os.Truncate(file(4, "_SR_B2"), 100))
+	require.NoError(t, os.Remove(file(5, "_QA_PIXEL")))
+	tokens := 0
+	catalogue := m.catalogue(ids, &tokens)
+	path := regionFile(t, "boundary = [-74.995, 0.956, -74.962, 0.99]\n[landsat]\nyears = [2000]")
+
+	m.reset(func(w http.ResponseWriter, r *http.Request) bool {
+		return strings.HasSuffix(r.URL.Path, ids[6]+"_SR_B4.TIF") && refuse(w, http.StatusBadGateway) || catalogue(w, r)
+	})
+	_, err := tryBuild(t, path)
+	require.ErrorContains(t, err, "502", "an outage says nothing of the scene")
+
+	m.reset(catalogue)
+	for range 2 {
+		built := mustBuild(t, path)
+		require.Len(t, built.Metrics.Landsat.Epochs[0].Scenes, 1)
+		assert.Contains(t, built.Metrics.Landsat.Epochs[0].Scenes[0].ID, "20001215")
+		assert.Equal(t, 6, strings.Count(built.log, "was left out of 2000"), built.log)
+		assert.Contains(t, built.log, "its file SR_B3.TIF is missing")
+	}
+}
+
 func TestLandsatWithNoTownOrWithMistakes(t *testing.T) {
 	newMirror(t)
 	scenes := t.TempDir()

@@ -9,12 +9,13 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/landcast-maps/landcast/internal/raster"
+	"github.com/landcast-maps/landcast/internal/version"
 )
 
-// version is set by the Makefile.
-var version = "dev"
-
 func main() {
+	raster.TuneProcess()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// A second signal ends the process at once.
 	context.AfterFunc(ctx, stop)
@@ -28,7 +29,7 @@ func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "landcast",
 		Short:         "Forecast land change, and serve it as map tiles",
-		Version:       version,
+		Version:       version.String(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}

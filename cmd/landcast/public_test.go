@@ -8,6 +8,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -22,6 +23,7 @@ import (
 	"github.com/landcast-maps/landcast/internal/raster"
 	"github.com/landcast-maps/landcast/internal/raster/rastertest"
 	"github.com/landcast-maps/landcast/internal/regionfile"
+	"github.com/landcast-maps/landcast/internal/sources"
 	"github.com/landcast-maps/landcast/models"
 	"github.com/landcast-maps/landcast/models/landtest"
 	"github.com/landcast-maps/landcast/web"
@@ -242,6 +244,54 @@ func TestEmbeddingsAreDecodedBeforeTheyAreAveraged(t *testing.T) {
 		require.NoError(t, loaded.History.Drivers[band].Read(loaded.History.Grid.Windows()[0], values))
 		assert.InDelta(t, want, values[models.SpotAt(4, 0)], 1e-5)
 	}
+}
+
+func TestCoarserTerrainFillsTheTilesThatAreWithheld(t *testing.T) {
+	m := newMirror(t)
+	coarse := strings.NewReplacer("30m", "90m", "COG_10", "COG_30").Replace(demTile)
+	level := func(height float32) func(float64) float32 { return eastOfTown(height, height) }
+	writeDegrees(t, filepath.Join(m.folder, demTile), 11, 4, 1, tiled, level(30))
+	writeDegrees(t, filepath.Join(m.folder, coarse), 11, 4, 1, tiled, level(-1))
+	writeDegrees(t, filepath.Join(m.folder, strings.ReplaceAll(coarse, "E011", "E012")), 12, 4, 1, tiled, level(90))
+	wgs84, err := raster.ParseCRS(raster.LonLat)
+	require.NoError(t, err)
+	grid := raster.Grid{CRS: wgs84, Transform: [6]float64{11.9, 0.01, 0, 3.5, 0, -0.01}, Width: 20, Height: 20}
+	heights := func(overrides sources.Overrides) []float32 {
+		source, err := sources.Find("copernicus-dem", overrides)
+		require.NoError(t, err)
+		clip, err := new(sources.Cache).Mosaic(t.Context(), source, 0, grid)
+		require.NoError(t, err)
+		cells := rastertest.Read[float32](t, clip)
+		return []float32{cells[5], cells[15]}
+	}
+	assert.InDeltaSlice(t, []float32{30, 90}, heights(nil), 1e-3)
+
+	m.reset(nil)
+	heights(sources.Overrides{"copernicus-dem": {"url": m.URL + "/" + strings.ReplaceAll(demTile, "011", "{lon3}")}})
+	assert.Len(t, m.reset(nil), 2, "a mirror's missing tile is not looked for at the publisher's")
+}
+
+func TestManyBandsAreDownloadedOnce(t *testing.T) {
+	m := newMirror(t)
+	// The clip's bands of floats are far more than GDAL's cache holds.
+	raster.LimitCache(6 << 20)
+	defer raster.LimitCache(64 << 20)
+	const side, bands = 1024, 6
+	cells := rastertest.Cells(side, side, func(x, y int) uint8 { return uint8(models.Hash(y*side+x, 1) % 128) })
+	path := rastertest.Write(t, filepath.Join(m.folder, "stack.tif"), rastertest.TIFF{
+		Width: side, Options: tiled + " -co INTERLEAVE=BAND -co BLOCKXSIZE=1024 -co BLOCKYSIZE=1024",
+	}, slices.Repeat([][]uint8{cells}, bands)...)
+	stack, err := raster.Bands(path)
+	require.NoError(t, err)
+	source := sources.Source{Name: "stack", URL: m.URL + "/stack.tif", Holds: sources.SignedRoots}
+	grid := stack[0].Grid
+	grid.Transform[0] += 10
+	clip, err := new(sources.Cache).Mosaic(t.Context(), source, 0, grid)
+	require.NoError(t, err)
+	assert.InDelta(t, math.Pow(float64(cells[5])/127.5, 2), rastertest.Read[float32](t, clip)[5], 1e-6)
+	info, err := os.Stat(path)
+	require.NoError(t, err)
+	assert.Less(t, float64(m.reset(nil)["/stack.tif"])/float64(info.Size()), 1.2)
 }
 
 func TestAnInterruptedDownloadResumes(t *testing.T) {

@@ -90,7 +90,7 @@ func (s *serving) settle() error {
 			return fmt.Errorf("--base-url: %w", err)
 		}
 	}
-	s.logs.Start(os.Stderr)
+	slog.SetDefault(s.logs.Logger(os.Stderr))
 	return nil
 }
 
@@ -100,9 +100,9 @@ func (s *serving) serve(command *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
-	// This comes too late if a bare GeoTIFF has been read, and rightly: one in strips needs GDAL's larger cache.
-	if err := raster.LimitCache(gdalCache); err != nil {
-		return err
+	// A bare GeoTIFF in strips needs GDAL's larger cache.
+	if library.Region(catalog.FilesRegion) == nil {
+		raster.LimitCache(gdalCache)
 	}
 	s.limitHeap()
 	listener, err := net.Listen("tcp", s.address)

@@ -40,7 +40,8 @@ func downloadOf(key string, source *regionfile.Source) download {
 // Inputs is a region file whose sources are all local.
 type Inputs struct {
 	*regionfile.Spec
-	// Unchecked holds a note on each remote file whose cached copy could not be compared with it.
+	// Unchecked holds a note on each remote file whose cached copy could not be compared with it, and on each
+	// scene that could not be read.
 	Unchecked []string
 
 	// frame is the grid that Fetch laid out, where no map of the user's own has one.

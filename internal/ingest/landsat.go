@@ -50,6 +50,7 @@ func (f fetcher) chooseScenes() error {
 		if f.scenes[year], err = survey.Scenes(f.ctx, list, year); err != nil {
 			return f.Problem("landsat", err)
 		}
+		f.Unchecked = append(f.Unchecked, list.Notes(year)...)
 	}
 	f.unfrozen = list.Save()
 	return nil

@@ -4,7 +4,6 @@ package raster
 import (
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 	"sync"
 
@@ -43,10 +42,6 @@ var register = sync.OnceValue(func() error {
 	// Not every GDAL has LIBKML, which also reads a KML file's attributes.
 	_ = godal.RegisterVector("LIBKML")
 	return errors.Join(
-		// Blocks are read once, or cached decoded elsewhere. By default GDAL would keep them in 5% of all memory.
-		LimitCache(64<<20),
-		// Failures come back as errors; GDAL would also print some of them.
-		os.Setenv("CPL_LOG", os.DevNull),
 		godal.RegisterRaster(godal.GTiff, godal.Memory, godal.VRT, godal.HFA, "COG", "ENVI", "IDRISI", "AAIGrid", "PNG"),
 		godal.RegisterVector(godal.Shapefile, godal.GeoPackage, godal.GeoJSON, godal.Memory, "KML"),
 	)

@@ -1,6 +1,7 @@
 package raster
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -12,7 +13,9 @@ import (
 	"sync/atomic"
 
 	"github.com/airbusgeo/godal"
+	"golang.org/x/sync/errgroup"
 
+	"github.com/landcast-maps/landcast/cache"
 	"github.com/landcast-maps/landcast/internal/remote"
 )
 
@@ -49,7 +52,45 @@ func OpenRemote(address string) (File, error) {
 // mount is a File under an open dataset.
 type mount struct {
 	File
+	// chunks holds the pieces of ReadSize that were last read, by their offsets. GDAL's own buffer would pad a file
+	// that is cut short with whatever is in memory.
+	chunks  *cache.LRU[int64, []byte]
 	failure atomic.Pointer[error]
+}
+
+// read fills dst, unless the file ends first. It fetches all that it lacks at once.
+func (m *mount) read(dst []byte, offset int64) (n int, err error) {
+	// GDAL would try again, and Go has already been patient.
+	if failure := m.failure.Load(); failure != nil {
+		return 0, m.fail(*failure)
+	}
+	end := min(offset+int64(len(dst)), m.Size())
+	var fetched []byte
+	var fetchedAt int64
+	for at := offset; at < end; at = offset + int64(n) {
+		start := at / ReadSize * ReadSize
+		chunk, err := m.chunks.Get(start, func() ([]byte, error) {
+			if fetched == nil {
+				fetched, fetchedAt = make([]byte, min((end+ReadSize-1)/ReadSize*ReadSize, m.Size())-start), start
+				if n, err := m.ReadAt(fetched, start); n < len(fetched) {
+					return nil, err
+				}
+			}
+			rest := fetched[start-fetchedAt:]
+			return bytes.Clone(rest[:min(len(rest), ReadSize)]), nil
+		})
+		if err != nil {
+			return n, m.fail(err)
+		}
+		n += copy(dst[n:], chunk[at-start:])
+	}
+	return n, nil
+}
+
+// fail remembers the first failure. It never returns io.EOF, which godal takes for success.
+func (m *mount) fail(err error) error {
+	m.failure.CompareAndSwap(nil, &err)
+	return errors.New(err.Error())
 }
 
 // fileSystem is where GDAL finds Files. It holds only those that are open, so a probe for a sidecar sends no request,
@@ -62,8 +103,7 @@ type fileSystem struct {
 var (
 	mounted         fileSystem
 	registerMounted = sync.OnceValue(func() error {
-		return godal.RegisterVSIHandler(mountPrefix, &mounted,
-			godal.VSIHandlerBufferSize(ReadSize), godal.VSIHandlerCacheSize(16*ReadSize))
+		return godal.RegisterVSIHandler(mountPrefix, &mounted, godal.VSIHandlerBufferSize(0))
 	})
 )
 
@@ -86,7 +126,7 @@ func openAt(path string, options ...godal.OpenOption) (*godal.Dataset, error) {
 // openFile opens a File as a dataset. The File is closed if that fails, and otherwise by release.
 func openFile(address string, file File, options ...godal.OpenOption) (*godal.Dataset, error) {
 	name := fmt.Sprintf("%s%d/%s", mountPrefix, mounted.count.Add(1), path.Base(remote.Redact(address)))
-	mounted.mounts.Store(name, &mount{File: file})
+	mounted.mounts.Store(name, &mount{File: file, chunks: cache.NewLRU[int64, []byte](16, nil)})
 	var dataset *godal.Dataset
 	err := errors.Join(register(), registerMounted())
 	if err == nil {
@@ -139,13 +179,29 @@ func (f *fileSystem) ReadAt(name string, into []byte, offset int64) (int, error)
 	if err != nil {
 		return 0, err
 	}
-	// GDAL would try each piece of a failed read again, and Go has already been patient.
-	if failure := m.failure.Load(); failure != nil {
-		return 0, *failure
+	return m.read(into, offset)
+}
+
+// ReadAtMulti fetches several blocks of cells at once, and no more. GDAL does not look at their lengths, so a short
+// one is an error.
+func (f *fileSystem) ReadAtMulti(name string, buffers [][]byte, offsets []int64) ([]int, error) {
+	m, err := f.find(name)
+	if err != nil {
+		return nil, err
 	}
-	n, err := m.ReadAt(into, offset)
-	if err != nil && err != io.EOF { //nolint:errorlint // a wrapped EOF is a cut connection
-		m.failure.CompareAndSwap(nil, &err)
+	var reads errgroup.Group
+	lengths := make([]int, len(buffers))
+	for i, buffer := range buffers {
+		reads.Go(func() (err error) {
+			lengths[i], err = m.ReadAt(buffer, offsets[i])
+			switch {
+			case lengths[i] == len(buffer):
+				return nil
+			case offsets[i]+int64(len(buffer)) > m.Size():
+				return m.fail(errors.New("the file is cut short"))
+			}
+			return m.fail(err)
+		})
 	}
-	return n, err
+	return lengths, reads.Wait()
 }

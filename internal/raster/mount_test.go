@@ -17,6 +17,8 @@ import (
 	"github.com/airbusgeo/godal"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/landcast-maps/landcast/internal/raster/rastertest"
 )
 
 // storage serves one tiled GeoTIFF of noise, which no codec can shrink.
@@ -105,4 +107,29 @@ func TestRemoteFailureIsNotRemembered(t *testing.T) {
 func TestAbsentRemoteFile(t *testing.T) {
 	_, err := Bands(strings.Replace(newStorage(t).address, "noise", "ocean", 1))
 	assert.ErrorIs(t, err, fs.ErrNotExist)
+}
+
+func TestARemoteFileThatIsCutShortGivesNoCells(t *testing.T) {
+	folder := t.TempDir()
+	server := httptest.NewServer(http.FileServer(http.Dir(folder)))
+	defer server.Close()
+	for _, layout := range []string{"", "-co TILED=YES", "-of COG -co COMPRESS=NONE"} {
+		path := filepath.Join(folder, "cut.tif")
+		rastertest.Write(t, path, rastertest.TIFF{Width: 600, Options: layout}, bytes.Repeat([]byte{7}, 600*600))
+		bands, err := Bands(path)
+		require.NoError(t, err)
+		require.NoError(t, os.Truncate(path, 300_000))
+		bands[0].Path = server.URL + "/cut.tif"
+		require.ErrorIs(t, Crop(bands[0].Path, filepath.Join(folder, "clip.tif"), 0, bands[0].Grid), ErrUnreadable)
+		require.Error(t, bands[0].Align(bands[0].Grid, Codes, func(int, []float64) error { return nil }), layout)
+	}
+}
+
+func TestAFailureToWriteAClipIsNotTheFiles(t *testing.T) {
+	s := newStorage(t)
+	bands, err := Bands(s.address)
+	require.NoError(t, err)
+	err = Crop(s.address, filepath.Join(t.TempDir(), "absent", "clip.tif"), 0, bands[0].Grid)
+	require.Error(t, err)
+	assert.NotErrorIs(t, err, ErrUnreadable)
 }

@@ -48,7 +48,8 @@ func (f File) ReadAt(into []byte, offset int64) (int, error) {
 
 func fetchRange(ctx context.Context, address string, offset, length int64) (File, []byte, error) {
 	span := fmt.Sprintf("%d-%d", offset, offset+length-1)
-	answer, err := request{method: http.MethodGet, address: address, header: http.Header{"Range": {"bytes=" + span}}}.send(ctx)
+	get := request{method: http.MethodGet, address: address, header: http.Header{"Range": {"bytes=" + span}}}
+	answer, err := get.send(ctx, storagePolicy, nil)
 	if err != nil {
 		return File{}, nil, err
 	}

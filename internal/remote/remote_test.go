@@ -129,3 +129,30 @@ func TestS3IsSignedOnlyWithKeys(t *testing.T) {
 		assert.Regexp(t, want, string(seen))
 	}
 }
+
+func TestABucketIsFollowedToItsRegion(t *testing.T) {
+	address, requests := script(t, func(w http.ResponseWriter, r *http.Request) {
+		if !strings.Contains(r.Header.Get("Authorization"), "/sa-east-1/s3/") {
+			w.Header().Set("X-Amz-Bucket-Region", "sa-east-1")
+			w.WriteHeader(http.StatusMovedPermanently)
+		}
+		_, _ = io.WriteString(w, r.UserAgent())
+	})
+	t.Setenv("AWS_ENDPOINT_URL_S3", address)
+	t.Setenv("AWS_REGION", "eu-west-1")
+	t.Setenv("AWS_SECRET_ACCESS_KEY", "dummy")
+	t.Setenv("AWS_ACCESS_KEY_ID", "dummy")
+	t.Cleanup(bucketRegions.Clear)
+	for range 2 {
+		agent, err := Get(t.Context(), "s3://far/map.tif")
+		require.NoError(t, err)
+		assert.Regexp(t, `^Landcast/\S+ `, string(agent))
+	}
+	assert.EqualValues(t, 3, requests.Load(), "the region is remembered")
+
+	t.Setenv("AWS_ACCESS_KEY_ID", "")
+	for _, address := range []string{"s3://anonymous/map.tif", address + "/far/map.tif"} {
+		_, err := Get(t.Context(), address)
+		require.ErrorContains(t, err, "its bucket is in the region sa-east-1")
+	}
+}

@@ -37,12 +37,12 @@ func (l *Logs) AddFlags(flags *pflag.FlagSet) {
 	flags.BoolVar(&l.json, "log-json", false, "log JSON instead of key=value pairs")
 }
 
-// Start sets the default logger.
-func (l *Logs) Start(to io.Writer) {
+// Logger returns a logger that writes as was chosen.
+func (l *Logs) Logger(to io.Writer) *slog.Logger {
 	options := &slog.HandlerOptions{Level: l.level}
 	var handler slog.Handler = slog.NewTextHandler(to, options)
 	if l.json {
 		handler = slog.NewJSONHandler(to, options)
 	}
-	slog.SetDefault(slog.New(handler))
+	return slog.New(handler)
 }

@@ -28,6 +28,8 @@ type SceneList struct {
 	// Area is a hash of what the choice depends on. If that changes, the scenes are chosen afresh.
 	Area   string                      `json:"area"`
 	Epochs map[int]metrics.SceneChoice `json:"epochs"`
+	// Dropped says why scenes were left out, by epoch and id.
+	Dropped map[int]map[string]string `json:"dropped,omitempty"`
 
 	path  string
 	saved []byte
@@ -39,7 +41,10 @@ func (s Survey) OpenList(path string) (*SceneList, error) {
 	if err != nil {
 		return nil, err
 	}
-	list := &SceneList{listFormat, fmt.Sprintf("%x", sha256.Sum256(append(place, s.Inside...))), map[int]metrics.SceneChoice{}, path, nil}
+	list := &SceneList{
+		Format: listFormat, Area: fmt.Sprintf("%x", sha256.Sum256(append(place, s.Inside...))),
+		Epochs: map[int]metrics.SceneChoice{}, Dropped: map[int]map[string]string{}, path: path,
+	}
 	if list.saved, err = text.ReadFile(path); errors.Is(err, fs.ErrNotExist) {
 		return list, nil
 	}
@@ -49,6 +54,7 @@ func (s Survey) OpenList(path string) (*SceneList, error) {
 	}
 	if old.Area == list.Area {
 		maps.Copy(list.Epochs, old.Epochs)
+		maps.Copy(list.Dropped, old.Dropped)
 	}
 	return list, nil
 }
@@ -62,6 +68,14 @@ func (l *SceneList) Save() error {
 	return renameio.WriteFile(l.path, content, 0o644)
 }
 
+// Notes names the scenes that were left out of an epoch.
+func (l *SceneList) Notes(epoch int) (notes []string) {
+	for _, id := range slices.Sorted(maps.Keys(l.Dropped[epoch])) {
+		notes = append(notes, fmt.Sprintf("The scene %s was left out of %d: %s.", id, epoch, l.Dropped[epoch][id]))
+	}
+	return notes
+}
+
 // Scenes returns an epoch's scenes as local files: those of the list, or else a new choice, which it adds to the list.
 func (s Survey) Scenes(ctx context.Context, list *SceneList, epoch int) (views []View, err error) {
 	choice, frozen := list.Epochs[epoch]
@@ -71,8 +85,11 @@ func (s Survey) Scenes(ctx context.Context, list *SceneList, epoch int) (views [
 		return landsat.NearestEpoch(scene.Date, s.Epochs) != epoch
 	})
 	if !frozen {
-		if choice, err = s.choose(ctx, epoch); err != nil {
+		if choice, list.Dropped[epoch], err = s.choose(ctx, epoch); err != nil {
 			return nil, err
+		}
+		if len(list.Dropped[epoch]) == 0 {
+			delete(list.Dropped, epoch)
 		}
 		list.Epochs[epoch] = choice
 	}
@@ -87,7 +104,11 @@ func (s Survey) Scenes(ctx context.Context, list *SceneList, epoch int) (views [
 		}
 		scenes = append(scenes, scene)
 	}
-	if views, err = s.download(ctx, scenes, 0); err != nil {
+	views, err = s.download(ctx, scenes, 0)
+	if _, ok := errors.AsType[brokenScenes](err); ok {
+		return nil, fmt.Errorf("%w. Delete %s, which lists it, to choose the scenes afresh", err, list.path)
+	}
+	if err != nil {
 		return nil, err
 	}
 	return views, models.Parallel(len(scenes), func(i int) error {

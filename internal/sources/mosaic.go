@@ -81,6 +81,9 @@ func (m mosaic) key(kind string, grid raster.Grid) []any {
 	if m.Holds == Numbers {
 		key = append(key, resampling)
 	}
+	if m.Fallback != "" {
+		key = append(key, m.Fallback)
+	}
 	return key
 }
 
@@ -112,12 +115,32 @@ func (m mosaic) download(ctx context.Context, grid raster.Grid, to string) error
 
 func isGap(value float32) bool { return math.IsNaN(float64(value)) }
 
-func (m mosaic) addresses(grid raster.Grid) ([]string, error) {
+// addresses lists, for each tile under a grid, the files that may hold it, the best first.
+func (m mosaic) addresses(grid raster.Grid) (tiles [][]string, err error) {
 	box, err := grid.LonLatBound()
 	if err != nil {
 		return nil, err
 	}
-	return m.Addresses(m.year, box)
+	addresses, err := m.Addresses(m.year, box)
+	if err != nil || m.Fallback == "" {
+		return slices.Collect(slices.Chunk(addresses, 1)), err
+	}
+	m.URL = m.Fallback
+	fallbacks, err := m.Addresses(m.year, box)
+	for i, fallback := range fallbacks {
+		tiles = append(tiles, []string{addresses[i], fallback})
+	}
+	return tiles, err
+}
+
+// firstThere returns what read makes of the first of some files that exists.
+func firstThere[T any](addresses []string, read func(address string) (T, error)) (value T, err error) {
+	for _, address := range addresses {
+		if value, err = read(address); !errors.Is(err, fs.ErrNotExist) {
+			break
+		}
+	}
+	return value, err
 }
 
 // tiles describes the bands of each file that is there. There is at least one.
@@ -126,13 +149,14 @@ func (m mosaic) tiles(grid raster.Grid) (tiles [][]raster.Band, err error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, address := range addresses {
-		switch bands, err := raster.Bands(address); {
+	for _, choices := range addresses {
+		switch bands, err := firstThere(choices, raster.Bands); {
 		case errors.Is(err, fs.ErrNotExist) && m.Index == "":
 		case err != nil:
 			return nil, err
 		case len(tiles) > 0 && len(bands) != len(tiles[0]):
-			return nil, fmt.Errorf("%s has %d bands, and its neighbour %d", remote.Redact(address), len(bands), len(tiles[0]))
+			return nil, fmt.Errorf("%s has %d bands, and its neighbour %d",
+				remote.Redact(bands[0].Path), len(bands), len(tiles[0]))
 		default:
 			tiles = append(tiles, bands)
 		}

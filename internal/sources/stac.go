@@ -3,12 +3,16 @@ package sources
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
+	"math"
 	"net/http"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/paulmach/orb"
 
@@ -31,6 +35,12 @@ type Catalogue struct {
 	token string
 }
 
+func (c *Catalogue) service() remote.Service {
+	return remote.Service{Waiting: func(cause error, pause time.Duration) {
+		c.Cache.tell("Trying again in %.0f s: %v", math.Ceil(pause.Seconds()), cause)
+	}}
+}
+
 // link is a request for a page of results, as the STAC API's Item Search describes it.
 type link struct {
 	Rel, Href, Method string
@@ -50,8 +60,9 @@ type page struct {
 // search lists the Tier 1 scenes that meet a box in degrees and lie within a year of an epoch.
 func (c *Catalogue) search(ctx context.Context, box orb.Bound, epoch int) (scenes []Scene, err error) {
 	c.Cache.tell("Searching for scenes of %d", epoch)
+	address := strings.TrimSuffix(c.URL, "/") + "/search"
 	for _, half := range splitAt180(box) {
-		found, err := follow(ctx, link{Href: strings.TrimSuffix(c.URL, "/") + "/search", Method: http.MethodPost, Body: map[string]any{
+		found, err := c.follow(ctx, link{Href: address, Method: http.MethodPost, Body: map[string]any{
 			"collections": []string{c.Collection},
 			"bbox":        []float64{half.Left(), half.Bottom(), half.Right(), half.Top()},
 			"datetime":    fmt.Sprintf("%d-01-01T00:00:00Z/%d-12-31T23:59:59Z", epoch-1, epoch+1),
@@ -66,9 +77,9 @@ func (c *Catalogue) search(ctx context.Context, box orb.Bound, epoch int) (scene
 }
 
 // follow collects the scenes of a page and of all that come after it.
-func follow(ctx context.Context, request link) (scenes []Scene, err error) {
+func (c *Catalogue) follow(ctx context.Context, request link) (scenes []Scene, err error) {
 	for range maxPages {
-		results, err := request.fetch(ctx)
+		results, err := request.fetch(ctx, c.service())
 		if err != nil {
 			return nil, err
 		}
@@ -89,15 +100,15 @@ func follow(ctx context.Context, request link) (scenes []Scene, err error) {
 	return nil, fmt.Errorf("%s has over %d pages of results", remote.Redact(request.Href), maxPages)
 }
 
-func (l link) fetch(ctx context.Context) (results page, err error) {
+func (l link) fetch(ctx context.Context, service remote.Service) (results page, err error) {
 	body, err := json.Marshal(l.Body)
 	if err != nil {
 		return results, err
 	}
 	if l.Method == http.MethodPost {
-		body, err = remote.Post(ctx, l.Href, body)
+		body, err = service.Post(ctx, l.Href, body)
 	} else {
-		body, err = remote.Get(ctx, l.Href)
+		body, err = service.Get(ctx, l.Href)
 	}
 	if err == nil && (json.Unmarshal(body, &results) != nil || results.Features == nil) {
 		err = fmt.Errorf("%s did not answer with a list of STAC items", remote.Redact(l.Href))
@@ -131,18 +142,26 @@ func (c *Catalogue) crop(ctx context.Context, address string, area raster.Grid) 
 		if c.Token == "" {
 			return raster.Crop(address, to, 0, area)
 		}
-		// A token can expire in mid-read, where GDAL hides the cause, so any failure earns one try with a new one.
+		// A token can expire in mid-read, so a refusal earns one try with a new one.
 		token := ""
 		for range 2 {
 			if token, err = c.tokenOtherThan(ctx, token); err != nil {
 				return err
 			}
-			if err = raster.Crop(address+"?"+token, to, 0, area); err == nil {
+			err = raster.Crop(address+"?"+token, to, 0, area)
+			if !errors.Is(err, fs.ErrPermission) {
 				break
 			}
 		}
 		return err
 	})
+}
+
+// isBroken reports whether a download failed because its file is missing, cut short or no image at all. A fault of the
+// network, of the server as a whole or of this machine says nothing of the file.
+func isBroken(err error) bool {
+	unreached := errors.Is(err, remote.ErrUnavailable) || errors.Is(err, remote.ErrRefused)
+	return errors.Is(err, raster.ErrUnreadable) && !unreached
 }
 
 func (c *Catalogue) tokenOtherThan(ctx context.Context, spent string) (string, error) {
@@ -151,7 +170,7 @@ func (c *Catalogue) tokenOtherThan(ctx context.Context, spent string) (string, e
 	if c.token != spent {
 		return c.token, nil
 	}
-	body, err := remote.Get(ctx, c.Token)
+	body, err := c.service().Get(ctx, c.Token)
 	if err != nil {
 		return "", err
 	}

@@ -3,7 +3,10 @@ package sources
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
+	"maps"
 	"slices"
 	"sync"
 
@@ -29,14 +32,53 @@ func NoScene(epoch int) error {
 	return fmt.Errorf("no Tier 1 scene from %d to %d, and no nearer to another of the years, shows any of the area free of cloud. Scenes must be Collection 2 Level-2, with the file names that USGS gave them", epoch-1, epoch+1)
 }
 
-// choose picks an epoch's period, reading only the quality files of the candidates.
-func (s Survey) choose(ctx context.Context, epoch int) (choice metrics.SceneChoice, err error) {
+// choose picks an epoch's scenes, and downloads them. A catalogue's scene with a broken file is left out, and the
+// choice is made again without it. It returns why, by the scene's id.
+func (s Survey) choose(ctx context.Context, epoch int) (metrics.SceneChoice, map[string]string, error) {
 	candidates, err := s.candidates(ctx, epoch)
 	if err != nil {
-		return choice, err
+		return metrics.SceneChoice{}, nil, err
 	}
-	// No two epochs share a scene, which would hide the change between them and show a backtest its answer.
-	candidates = slices.DeleteFunc(candidates, func(scene Scene) bool { return landsat.NearestEpoch(scene.Date, s.Epochs) != epoch })
+	dropped := map[string]string{}
+	for {
+		// No two epochs share a scene, which would hide the change between them and show a backtest its answer.
+		candidates = slices.DeleteFunc(candidates, func(scene Scene) bool {
+			return dropped[scene.ID] != "" || landsat.NearestEpoch(scene.Date, s.Epochs) != epoch
+		})
+		choice, err := s.chooseAmong(ctx, candidates, epoch)
+		if err == nil && s.Catalogue != nil {
+			var chosen []Scene
+			for _, record := range choice.Scenes {
+				scene, _ := s.find(record)
+				chosen = append(chosen, scene)
+			}
+			_, err = s.download(ctx, chosen, 0)
+		}
+		broken, ok := errors.AsType[brokenScenes](err)
+		if !ok {
+			if err != nil && len(dropped) > 0 {
+				err = errors.Join(err, brokenScenes(dropped))
+			}
+			return choice, dropped, err
+		}
+		for _, id := range slices.Sorted(maps.Keys(broken)) {
+			s.Catalogue.Cache.tell("Leaving out the scene %s, which has a broken file", id)
+			dropped[id] = broken[id]
+		}
+	}
+}
+
+// brokenScenes holds what is wrong with each of some scenes of a catalogue, by id.
+type brokenScenes map[string]string
+
+func (b brokenScenes) Error() string {
+	first := slices.Min(slices.Collect(maps.Keys(b)))
+	return fmt.Sprintf("the catalogue has a broken file in %d of the scenes, such as %s: %s", len(b), first, b[first])
+}
+
+// chooseAmong picks an epoch's period, reading only the quality files of the candidates.
+func (s Survey) chooseAmong(ctx context.Context, candidates []Scene, epoch int) (metrics.SceneChoice, error) {
+	var choice metrics.SceneChoice
 	local, err := s.download(ctx, candidates, qualityFile)
 	if err != nil {
 		return choice, err
@@ -87,19 +129,39 @@ func (s Survey) candidates(ctx context.Context, epoch int) (scenes []Scene, err 
 	return scenes, nil
 }
 
-// download places the scenes on the grid, with local paths for their files from a position on.
+// download places the scenes on the grid, with local paths for their files from a position on. It goes on past a
+// broken file, so as to return all the brokenScenes at once.
 func (s Survey) download(ctx context.Context, scenes []Scene, firstFile int) ([]View, error) {
-	views := make([]View, len(scenes))
-	return views, InParallel(ctx, len(scenes), func(ctx context.Context, i int) (err error) {
+	var mu sync.Mutex
+	views, broken := make([]View, len(scenes)), brokenScenes{}
+	err := InParallel(ctx, len(scenes), func(ctx context.Context, i int) (err error) {
 		local := scenes[i]
 		for file := firstFile; file < sceneFiles && s.Catalogue != nil; file++ {
-			if local.Files[file], err = s.Catalogue.crop(ctx, local.Files[file], s.Grid); err != nil {
+			local.Files[file], err = s.Catalogue.crop(ctx, local.Files[file], s.Grid)
+			if isBroken(err) {
+				mu.Lock()
+				defer mu.Unlock()
+				broken[local.ID] = "its file " + local.suffixes()[file][1:] + " " + describeBreak(err)
+				return nil
+			}
+			if err != nil {
 				return err
 			}
 		}
 		views[i], err = local.on(s.Grid)
 		return err
 	})
+	if err == nil && len(broken) > 0 {
+		return nil, broken
+	}
+	return views, err
+}
+
+func describeBreak(err error) string {
+	if errors.Is(err, fs.ErrNotExist) {
+		return "is missing"
+	}
+	return "is cut short, or is not a GeoTIFF"
 }
 
 // look counts the area's cells by the months in which they are seen, and returns the share that each view shows.

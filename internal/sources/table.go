@@ -32,8 +32,10 @@ type Source struct {
 	Name        string `toml:"-"`
 	Attribution string `toml:"attribution"`
 	// URL is the pattern of its files' addresses or, for scenes, the root of a STAC API.
-	URL   string `toml:"url"`
-	Holds Holds  `toml:"holds"`
+	URL string `toml:"url"`
+	// Fallback is the pattern of the tiles that stand in for those that URL lacks.
+	Fallback string `toml:"fallback"`
+	Holds    Holds  `toml:"holds"`
 	// Years holds the first and the last year, which lie a multiple of Every apart. It is empty if the data is undated.
 	Years []int `toml:"years"`
 	Every int   `toml:"every"`
@@ -77,6 +79,9 @@ func Find(name string, overrides Overrides) (Source, error) {
 	}
 	keys, names := map[string]any{}, map[string]map[string]any{}
 	for _, layer := range []Overrides{table, site, overrides} {
+		if _, moved := layer[name]["url"]; moved {
+			delete(keys, "fallback") // whoever names a mirror may not reach the publisher
+		}
 		maps.Copy(keys, layer[name])
 		maps.Copy(names, layer)
 	}
@@ -107,6 +112,8 @@ func decode(name string, keys map[string]any) (Source, error) {
 		return s, fmt.Errorf("holds must be one of %q", kinds)
 	case s.Every < 1 || len(s.Years) != 0 && (len(s.Years) != 2 || s.Years[0] > s.Years[1]):
 		return s, errors.New("years must be [first, last], and every at least 1")
+	case s.Fallback != "" && (s.Degrees == 0 || s.Index != ""):
+		return s, errors.New("a fallback needs degrees, and no index")
 	case s.Degrees < 0 || s.Degrees == 0 && tiledByDegrees.MatchString(s.URL):
 		return s, errors.New("set degrees to the side of its tiles")
 	}
