@@ -31,6 +31,24 @@ func rgb(value uint32) color.NRGBA {
 	return color.NRGBA{uint8(value >> 16), uint8(value >> 8), uint8(value), 255}
 }
 
+// bold returns a colour as it is, unless it is both pale and dull. That one is made darker and stronger.
+func bold(c color.NRGBA) color.NRGBA {
+	const pale, dull, grey = 0.8, 0.25, 0.03
+	original, _ := colorful.MakeColor(c)
+	hue, chroma, lightness := original.Hcl()
+	if lightness < pale || chroma > dull {
+		return c
+	}
+	if chroma > grey {
+		chroma = 0.75
+	}
+	if hue > 70 && hue < 110 {
+		// A dark yellow is olive, which reads as vegetation.
+		hue -= 35
+	}
+	return opaque(colorful.Hcl(hue, chroma, 0.58))
+}
+
 // RoleColors holds the colours that map readers expect of each role of land, with a shade for a second class of that role.
 // They differ in lightness too, so that colour-blind readers can tell them apart.
 var RoleColors = map[string][]string{

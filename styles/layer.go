@@ -31,6 +31,8 @@ type Layer struct {
 	// Range and Ramp override the kind's defaults unless they are zero.
 	Range [2]float64
 	Ramp  string
+	// Scattered says that the layer is specks on other maps, among which a colour like bare ground would be lost.
+	Scattered bool
 	// Note goes under the legend.
 	Note string
 }

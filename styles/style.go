@@ -46,7 +46,7 @@ func New(layer Layer, options url.Values) (*Style, error) {
 	var err error
 	switch {
 	case s.Legend.Type == ByClasses && layer.Kind == Classes:
-		err = errors.Join(unused(options, "cuts", "ramp", "range", "scale"), s.byClasses(layer.Classes))
+		err = errors.Join(unused(options, "cuts", "ramp", "range", "scale"), s.byClasses(layer))
 	case s.Legend.Type == ByLevels && layer.Kind != Classes:
 		err = errors.Join(unused(options, "ramp", "range", "scale"), s.byLevels(layer.Kind, options.Get("cuts")))
 	case s.Legend.Type == ByRamp:
@@ -74,13 +74,17 @@ func (s *Style) labelByTitle() {
 	s.Label = func(value float64) string { return entries[s.Bin(value)].Title }
 }
 
-func (s *Style) byClasses(classes []Class) error {
+func (s *Style) byClasses(layer Layer) error {
+	classes := layer.Classes
 	if len(classes) > MaxClasses {
 		return fmt.Errorf("the layer has %d classes, and a tile can show %d", len(classes), MaxClasses)
 	}
 	bins := map[float64]int{}
 	for i, class := range classes {
 		bins[class.Value] = i + 1
+		if layer.Scattered {
+			class.Color = bold(class.Color)
+		}
 		s.add(Entry{Name: class.Name, Title: class.Title, Value: class.Value}, class.Color)
 	}
 	for _, value := range slices.Sorted(maps.Keys(bins)) {

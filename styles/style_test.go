@@ -76,6 +76,20 @@ func TestUncertaintyHasWordsAtItsEnds(t *testing.T) {
 	assert.Equal(t, "0 (more sure)", labelled[len(labelled)-1].Title)
 }
 
+func TestScatteredLayersDrawOnlyPaleDullColoursBolder(t *testing.T) {
+	beige, yellow, green := rgb(0xe8dfc8), rgb(0xf2d56b), rgb(0x1c4f38)
+	classes := []Class{{Value: 1, Color: beige}, {Value: 2, Color: yellow}, {Value: 3, Color: green}}
+	whole, err := styleOf(Layer{Kind: Classes, Classes: classes}, "")
+	require.NoError(t, err)
+	assert.Equal(t, beige, whole.Palette[1])
+
+	specks, err := styleOf(Layer{Kind: Classes, Classes: classes, Scattered: true}, "")
+	require.NoError(t, err)
+	assert.Equal(t, whole.Palette[2:], specks.Palette[2:])
+	c := specks.Palette[1]
+	assert.True(t, c.G < 150 && c.R > c.G && int(c.R) > int(c.B)+100, "%s is no strong ochre", Hex(c))
+}
+
 func TestSmallProbabilitiesLookDifferent(t *testing.T) {
 	style, err := styleOf(Layer{Kind: Probability}, "")
 	require.NoError(t, err)

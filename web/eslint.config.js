@@ -1,6 +1,9 @@
 import js from "@eslint/js";
 import globals from "globals";
 
+const MARKUP = ["innerHTML", "outerHTML", "insertAdjacentHTML"];
+const STAYS_TEXT = "Users' text must stay text.";
+
 export default [
   { ignores: ["static/leaflet"] },
   js.configs.recommended,
@@ -11,8 +14,9 @@ export default [
       "no-shadow": "error",
       "no-var": "error",
       "prefer-const": "error",
-      "no-restricted-properties": ["error", ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({ property, message: "Users' text must stay text." }))],
+      "no-restricted-properties": ["error", ...MARKUP.map((property) => ({ property, message: STAYS_TEXT }))],
     },
   },
+  { files: ["static/**/*.js", "test/*.js"], rules: { "max-len": ["error", 120] } },
   { ignores: ["static/**"], languageOptions: { globals: globals.node } },
 ];

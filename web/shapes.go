@@ -13,18 +13,13 @@ import (
 	"github.com/landcast-maps/landcast/internal/raster"
 )
 
-const (
-	maxUploadBytes = 32 << 20
-	maxUploadTime  = 20 * time.Second
-)
+const maxUploadTime = 20 * time.Second
 
 // shapes answers a file of shapes with its polygons as GeoJSON in degrees, a feature for each layer.
 func shapes(w http.ResponseWriter, r *http.Request) error {
-	content, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxUploadBytes))
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return refuse(http.StatusRequestEntityTooLarge, "it is over %d MiB. Simplify it", maxUploadBytes>>20)
-	} else if err != nil {
-		return refuse(http.StatusBadRequest, "it did not arrive whole")
+	content, err := io.ReadAll(r.Body)
+	if err != nil {
+		return err
 	}
 	ctx, cancel := context.WithTimeout(r.Context(), maxUploadTime)
 	defer cancel()

@@ -63,7 +63,7 @@ type Class struct {
 
 // Styling returns what a style needs to know of the layer.
 func (a Asset) Styling() (styles.Layer, error) {
-	layer := styles.Layer{Kind: a.Kind, Range: a.Range, Ramp: a.Ramp}
+	layer := styles.Layer{Kind: a.Kind, Range: a.Range, Ramp: a.Ramp, Scattered: a.Topic == Change}
 	if a.Topic == Risk && a.Since != 0 {
 		layer.Note = fmt.Sprintf("Risk from %d to %d", a.Since, a.Year)
 	}

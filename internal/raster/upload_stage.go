@@ -19,7 +19,7 @@ import (
 	"github.com/airbusgeo/godal"
 )
 
-const maxUnzippedBytes = 128 << 20
+const maxUnzippedBytes = 64 << 20
 
 // staged is one dataset of an upload.
 //

@@ -3,3 +3,5 @@
 import "./map.js";
 import "./figures.js";
 import "./reach.js";
+import "./failures.js";
+import "./paper.js";

@@ -1,18 +1,20 @@
-// The page beyond a mouse and a wide screen: other software, paper, phones, keyboards and failures.
+// The page beyond a mouse and a wide screen: other software, phones and keyboards.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
+import { fileURLToPath } from "node:url";
 
 import SwaggerParser from "@apidevtools/swagger-parser";
 
-import { api, assertAccessible, colours, download, HOSTILE, open, PHONE, rows, settled, site } from "./site.js";
+import { api, assertAccessible, colours, download, HOSTILE, open, PHONE, rows, settled, site, title } from "./site.js";
 
-test("the addresses, the Leaflet snippet and the downloads work as they are given", async (t) => {
-  const page = await open(t, "cuts=90,80,70");
+test("the addresses and the downloads work as they are given", async (t) => {
+  const page = await open(t, "cuts=90,80,70&opacity=60");
   await page.getByRole("button", { name: "Use in QGIS" }).click();
-  const copied = async (title) => {
-    await page.getByLabel(`Copy ${title}`).click();
-    await page.locator(".snippet", { has: page.getByLabel(`Copy ${title}`) }).getByText("Copied").waitFor();
+  const copied = async (name) => {
+    await page.getByLabel(`Copy ${name}`).click();
+    await page.locator(".snippet", { has: page.getByLabel(`Copy ${name}`) }).getByText("Copied").waitFor();
     return page.evaluate(() => navigator.clipboard.readText());
   };
   assert.match(await (await fetch(await copied("WMTS"))).text(), /sample:hazard-built-up-growth/);
@@ -22,17 +24,11 @@ test("the addresses, the Leaflet snippet and the downloads work as they are give
   assert.ok((await copied("OpenLayers")).includes(xyz));
   await assertAccessible(page);
 
-  const [tiff, style] = [await download(page, () => page.getByText("GeoTIFF").click()), await download(page, () => page.getByText("QGIS style").click())];
-  assert.deepEqual([tiff.name, style.name], ["sample-hazard-built-up-growth.tif", "sample-hazard-built-up-growth.qml"]);
+  const tiff = await download(page, () => page.getByText("GeoTIFF").click());
+  const style = await download(page, () => page.getByText("QGIS style").click());
+  assert.deepEqual([tiff.name, style.name], ["tif", "qml"].map((type) => `sample-hazard-built-up-growth.${type}`));
   assert.equal(tiff.bytes.toString("latin1", 0, 3), "II*");
-  assert.match(style.bytes.toString(), /value="89\.99/);
-
-  const snippet = await copied("Leaflet");
-  await page.evaluate(() => document.body.prepend(Object.assign(document.createElement("div"), { id: "map" })));
-  await page.evaluate(`{ ${snippet} }`);
-  await page.waitForFunction(() => [...document.images].every((image) => image.naturalWidth > 0));
-  assert.equal(Object.keys(await colours(page, "tile")).length, 3);
-  assert.ok((await page.locator(".leaflet-control-attribution").textContent()).endsWith(HOSTILE));
+  assert.match(style.bytes.toString(), /opacity="0\.6"[^]*value="89\.99/);
 });
 
 test("the OpenAPI document is valid, and its addresses answer", async () => {
@@ -40,19 +36,10 @@ test("the OpenAPI document is valid, and its addresses answer", async () => {
   const { servers, paths } = await SwaggerParser.validate(await (await fetch(address)).json());
   for (const path of Object.keys(paths).filter((name) => paths[name].get)) {
     const filled = path.replace("{region}", "sample").replace("{file}", "cover-2000.tif");
-    const answer = await fetch(new URL(`${servers[0].url}${filled}?lon=0&lat=0&layer=hazard-any-change`, address), { method: "GET" });
+    const answer = await fetch(new URL(`${servers[0].url}${filled}?lon=0&lat=0&layer=hazard-any-change`, address));
     assert.equal(answer.status, 200, path);
     await answer.arrayBuffer();
   }
-});
-
-test("it prints on one sheet with its legend, scale, verdict and sources", async (t) => {
-  const page = await open(t);
-  assert.equal((await page.pdf({ format: "A4" })).toString("latin1").match(/\/Type \/Page\b/g).length, 1);
-  await page.emulateMedia({ media: "print" });
-  for (const part of ["h1", ".levels", ".beneath .classes", ".leaflet-control-scale", ".verdict", ".ranking"]) assert.ok(await page.locator(part).isVisible(), part);
-  assert.ok((await page.locator("#sources").innerText()).includes(`Source: ${HOSTILE}`));
-  assert.equal(await page.locator("#drawer:visible, #actions:visible, input[type=range]:visible").count(), 0);
 });
 
 test("it fits a phone", async (t) => {
@@ -64,7 +51,7 @@ test("it fits a phone", async (t) => {
   await assertFits();
   await assertAccessible(page);
   await page.getByText("Choose a layer").click();
-  await page.getByText("Future land cover").click();
+  await page.getByText("Future land cover").first().click();
   assert.ok(await page.locator("#picker").isHidden());
   for (const name of ["Area", "Place"]) {
     await page.getByRole("tab", { name }).click();
@@ -75,7 +62,7 @@ test("it fits a phone", async (t) => {
 test("the keyboard picks a place and draws an area", async (t) => {
   const page = await open(t);
   await page.getByRole("radio", { checked: true }).press("ArrowDown");
-  await page.locator("#card").getByRole("heading", { name: "Any change risk" }).waitFor();
+  await page.waitForURL(/layer=/);
   await page.locator("#map").press("Enter");
   await page.getByText("History and forecast").waitFor();
   await page.getByRole("tab", { name: "Place" }).press("ArrowLeft");
@@ -94,7 +81,7 @@ test("the report is one click away, leads with the same hazard, and fits a phone
   const page = await open(t);
   const [report] = await Promise.all([page.waitForEvent("popup"), page.getByRole("link", { name: "Report" }).click()]);
   assert.ok((await report.locator("h1").textContent()).includes(HOSTILE));
-  assert.equal(await report.locator("#summary figcaption").textContent(), await page.locator("#card h2").textContent());
+  assert.equal(await report.locator("#summary figcaption").textContent(), await title(page));
   await report.waitForLoadState();
   await report.setViewportSize(PHONE);
   assert.equal(await report.evaluate(() => document.documentElement.scrollWidth), PHONE.width);
@@ -103,12 +90,16 @@ test("the report is one click away, leads with the same hazard, and fits a phone
 
 test("hostile names stay text", async (t) => {
   // A zone is named on the map only where it has room, so the view makes it 450 pixels wide.
-  const corners = (await api("/assets/zones.geojson")).features.find(({ properties }) => properties.name === HOSTILE).geometry.coordinates.flat(2);
-  const [[west, east], [south, north]] = [0, 1].map((axis) => [Math.min, Math.max].map((end) => end(...corners.map((corner) => corner[axis]))));
+  const { features } = await api("/assets/zones.geojson");
+  const corners = features.find(({ properties }) => properties.name === HOSTILE).geometry.coordinates.flat(2);
+  const [[west, east], [south, north]] = [0, 1].map((axis) =>
+    [Math.min, Math.max].map((end) => end(...corners.map((corner) => corner[axis]))));
   const view = [Math.log2((450 * 360) / (256 * (east - west))), (south + north) / 2, (west + east) / 2].join("/");
-  const page = await open(t, `view=${view}&layer=forecast-2035.new-road&compare=cover-2000&tab=area&zone=${encodeURIComponent(HOSTILE)}`);
+  const layers = "layer=forecast-2035.new-road&compare=cover-2000";
+  const page = await open(t, `view=${view}&${layers}&tab=area&zone=${encodeURIComponent(HOSTILE)}`);
   assert.ok((await page.title()).startsWith(HOSTILE));
-  for (const part of ["h1", "#card h2", "#card > .classes", ".credit", ".swipe-line", ".subject", "#regions"]) {
+  const parts = ["h1", "#card h2", "#card > .classes", ".credit", ".swipe-line", ".subject", ".in-force", "#regions"];
+  for (const part of parts) {
     assert.ok((await page.locator(part).textContent()).includes(HOSTILE), part);
   }
   assert.ok((await page.locator(".zone-name").allTextContents()).includes(HOSTILE));
@@ -127,24 +118,85 @@ test("bare GeoTIFFs can be seen, read and measured", async (t) => {
   await assertAccessible(page);
 });
 
-test("loading, empty and failed states say what is going on", async (t) => {
-  const none = await open(t, site.url, { prepare: (page) => page.route("**/api/regions", (route) => route.fulfill({ json: [] })) });
-  assert.ok(await none.getByText("Nothing is published yet").isVisible());
-  const lost = await open(t, `${site.url}#region=atlantis`, { expected: /status of 404/ });
-  assert.ok(await lost.getByText('There is no region "atlantis"').isVisible());
-  await assertAccessible(lost);
+test("a scroll that starts on a slider leaves it alone, and a tap leaves the map in view", async (t) => {
+  const page = await open(t, "", { viewport: PHONE });
+  const touch = await page.context().newCDPSession(page);
+  const swipe = async ([x, y], [dx, dy]) => {
+    const send = (type, ...touchPoints) => touch.send("Input.dispatchTouchEvent", { type, touchPoints });
+    await send("touchStart", { x, y });
+    for (let i = 1; i <= 6; i++) await send("touchMove", { x: x + (dx * i) / 6, y: y + (dy * i) / 6 });
+    await send("touchEnd");
+  };
+  await page.locator("#map").tap();
+  await page.locator("#peek").getByText("Built-up growth risk").waitFor();
+  await settled(page);
+  assert.equal(await page.evaluate(() => scrollY), 0);
 
-  const page = await open(t, "", { expected: /ERR_FAILED/ });
-  const held = [];
-  await page.route(/stats|tiles.*png/, (route) => held.push(route));
-  await Promise.all([page.waitForRequest(/stats/), page.getByRole("tab", { name: "Area" }).click()]);
-  await Promise.all([page.waitForRequest(/png/), page.getByLabel("Land that changed").check()]);
-  assert.equal(await page.locator("#panel[aria-busy], #frame[aria-busy]").count(), 2);
-  await page.route(/stats|tiles.*png/, (route) => route.abort());
-  for (const route of held) await route.abort();
-  await page.getByText("Part of the map could not be loaded").waitFor();
-  await page.getByRole("alert").getByText("The server did not answer").waitFor();
-  await page.unrouteAll();
-  await page.getByRole("button", { name: "Try again" }).click();
-  assert.ok((await rows(page)).length > 3);
+  const high = page.getByLabel("High: cut-off");
+  const middle = async () => {
+    const { x, y, width, height } = await high.boundingBox();
+    return [x + width / 2, y + height / 2];
+  };
+  await swipe(await middle(), [40, 0]);
+  const moved = await high.inputValue();
+  assert.ok(moved > 30, moved);
+  await swipe(await middle(), [3, -120]);
+  await page.waitForFunction(() => scrollY > 0);
+  assert.equal(await high.inputValue(), moved);
+});
+
+test("the keyboard reaches the map first, and keeps its place", async (t) => {
+  const page = await open(t);
+  const focused = async () => {
+    await settled(page);
+    return page.evaluate(() => document.activeElement.id);
+  };
+  await page.keyboard.press("Tab");
+  await page.keyboard.press("Enter");
+  assert.equal(await focused(), "map");
+  await page.locator(".ranking tbody button").first().press("Enter");
+  assert.equal(await focused(), "panel");
+  await page.getByLabel("Region", { exact: true }).focus();
+  await Promise.all([page.waitForEvent("load"), page.keyboard.press("ArrowUp")]);
+  assert.equal(await focused(), "region");
+  await Promise.all([page.waitForEvent("load"), page.evaluate(() => history.back())]);
+  await page.getByRole("heading", { name: "Built-up growth risk" }).first().waitFor();
+});
+
+test("the Leaflet and OpenLayers snippets are whole pages that draw the layer as it is styled", async (t) => {
+  const page = await open(t, "opacity=60&hide=1,2");
+  const { dependencies, devDependencies } = JSON.parse(readFileSync(new URL("../package.json", import.meta.url)));
+  await page.getByRole("button", { name: "Use in QGIS" }).click();
+  await settled(page);
+  const snippets = await page.locator("pre", { hasText: "<!doctype html>" }).allTextContents();
+  assert.equal(snippets.length, 2);
+  for (const snippet of snippets) {
+    const other = await page.context().newPage();
+    await other.route("https://unpkg.com/**", (route) => {
+      const [, name, version, file] = /com\/(\w+)@([\d.]+)\/(.*)/.exec(route.request().url());
+      assert.equal(version, { ...dependencies, ...devDependencies }[name]);
+      return route.fulfill({ path: fileURLToPath(new URL(`../node_modules/${name}/${file}`, import.meta.url)) });
+    });
+    await other.route(`${site.url}map.html`, (route) => route.fulfill({ contentType: "text/html", body: snippet }));
+    await other.goto(`${site.url}map.html`);
+    assert.equal(await other.title(), "Built-up growth risk");
+    // High at 60 %, and no other level.
+    await other.waitForFunction(() => {
+      const pen = new OffscreenCanvas(1400, 900).getContext("2d");
+      for (const part of document.querySelectorAll(".leaflet-tile-loaded, canvas")) {
+        pen.globalAlpha = Number(part.closest(".leaflet-layer, .ol-layer").style.opacity || 1);
+        pen.drawImage(part, part.getBoundingClientRect().x, part.getBoundingClientRect().y);
+      }
+      const pixels = [...new Set(new Uint32Array(pen.getImageData(0, 0, 1400, 900).data.buffer))];
+      const solid = pixels.filter((pixel) => pixel >>> 24 > 140);
+      return solid.length > 0 && solid.every((pixel) => pixel >>> 24 < 160 && ((pixel >> 8) & 255) < 20);
+    }, null, { polling: 100 });
+    assert.ok((await other.locator("[class*=attribution]").first().textContent()).includes(HOSTILE));
+    await other.close();
+  }
+  await page.keyboard.press("Escape");
+  await page.getByRole("checkbox", { name: "High" }).uncheck();
+  await page.getByRole("button", { name: "Use in QGIS" }).click();
+  await page.locator("#share").getByText("Every class is hidden").waitFor();
+  assert.equal(await page.locator("pre").count(), 0);
 });

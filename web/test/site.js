@@ -17,85 +17,118 @@ const LANDCAST = fileURLToPath(new URL("../../bin/landcast", import.meta.url));
 const PREFIX = "/county/maps";
 
 export const HOSTILE = '=<img src=x onerror="console.error(1)">&amp;';
+const DESK = { width: 1360, height: 860 };
 export const PHONE = { width: 375, height: 740 };
 export const site = { url: "", folder: mkdtempSync(join(tmpdir(), "landcast-")) };
 
-let browser, server, proxy;
+let browser, island;
 
-function edit(name, change) {
-  const path = join(site.folder, name);
+export const landcast = (cwd, ...args) => execFileSync(LANDCAST, args, { cwd, stdio: "pipe" });
+
+export function edit(folder, name, change) {
+  const path = join(folder, name);
   writeFileSync(path, change(readFileSync(path, "utf8")));
 }
 
-function buildIsland() {
-  execFileSync(LANDCAST, ["demo", "--generate-only", "--size", "320", "--folder", site.folder], { stdio: "pipe" });
-  edit("region.toml", (text) => text.replace(/(title|attribution) = "(Sample Island|Synthetic data|Pasture|A road)[^"]*"/g, (_, key) => `${key} = '${HOSTILE}'`));
+function buildIsland(folder) {
+  landcast(folder, "demo", "--generate-only", "--size", "320", "--folder", folder);
+  const titles = /(title|attribution) = "(Sample Island|Synthetic data|Pasture|A road)[^"]*"/g;
+  edit(folder, "region.toml", (text) => text.replace(titles, (_, key) => `${key} = '${HOSTILE}'`));
   // With only cropland counting as tree loss, built-up growth is the main hazard by far.
-  edit("region.toml", (text) => text.replace('role = "grass", ', ""));
-  edit("districts.geojson", (text) => text.replace('"Harbourside"', () => JSON.stringify(HOSTILE)));
-  execFileSync(LANDCAST, ["build", "region.toml", "--out", "out"], { cwd: site.folder, stdio: "pipe" });
+  edit(folder, "region.toml", (text) => text.replace('role = "grass", ', ""));
+  edit(folder, "districts.geojson", (text) => text.replace('"Harbourside"', () => JSON.stringify(HOSTILE)));
+  landcast(folder, "build", "region.toml", "--out", "out");
 }
 
-async function serve() {
-  server = spawn(LANDCAST, ["serve", "out", "cover-2000.tif", "elevation.tif", "--addr", "127.0.0.1:0"], { cwd: site.folder });
-  const [port] = await new Promise((resolve, reject) => {
-    for (const stream of [server.stdout, server.stderr]) stream.on("data", (text) => /127\.0\.0\.1:\d+/.test(text) && resolve(/(?<=127\.0\.0\.1:)\d+/.exec(text)));
-    server.on("exit", () => reject(new Error("landcast serve has ended")));
-  });
-  proxy = createServer((incoming, outgoing) => {
+/** Serves some paths of a folder behind a proxy, whose address stays while the server is stopped and started. */
+export async function serve(cwd, ...paths) {
+  let server, port;
+  const start = async () => {
+    server = spawn(LANDCAST, ["serve", ...paths, "--addr", "127.0.0.1:0"], { cwd });
+    port = await new Promise((resolve, reject) => {
+      const find = (text) => /127\.0\.0\.1:\d+/.test(text) && resolve(/127\.0\.0\.1:(\d+)/.exec(text)[1]);
+      for (const stream of [server.stdout, server.stderr]) stream.on("data", find);
+      server.on("exit", () => reject(new Error("landcast serve has ended")));
+    });
+  };
+  const stop = async () => {
+    port = undefined;
+    if (server.kill("SIGKILL")) await once(server, "exit");
+  };
+  const proxy = createServer((incoming, outgoing) => {
     const { url, method, headers } = incoming;
     if (!url.startsWith(`${PREFIX}/`)) return outgoing.writeHead(404).end();
-    const onward = request({ host: "127.0.0.1", port, path: url.slice(PREFIX.length), method, headers }, (answer) => answer.pipe(outgoing.writeHead(answer.statusCode, answer.headers)));
+    if (!port) return outgoing.destroy();
+    const onward = request({ host: "127.0.0.1", port, path: url.slice(PREFIX.length), method, headers },
+      (answer) => answer.pipe(outgoing.writeHead(answer.statusCode, answer.headers)));
     incoming.pipe(onward.on("error", () => outgoing.destroy()));
   });
   // Closing an idle connection races with its reuse on a busy machine.
   proxy.keepAliveTimeout = 0;
-  await once(proxy.listen(0, "127.0.0.1"), "listening");
-  site.url = `http://127.0.0.1:${proxy.address().port}${PREFIX}/`;
+  await Promise.all([start(), once(proxy.listen(0, "127.0.0.1"), "listening")]);
+  const close = async () => {
+    proxy.close();
+    proxy.closeAllConnections();
+    await stop();
+  };
+  return { url: `http://127.0.0.1:${proxy.address().port}${PREFIX}/`, start, stop, close };
 }
 
 before(async () => {
-  buildIsland();
-  await serve();
-  const executablePath = process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
-  browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic", "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"] });
+  buildIsland(site.folder);
+  island = await serve(site.folder, "out", "cover-2000.tif", "elevation.tif");
+  site.url = island.url;
+  const executablePath =
+    process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
+  const offline = ["--disable-quic", "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"];
+  browser = await chromium.launch({ executablePath, args: ["--disable-gpu", ...offline] });
 });
 
 after(async () => {
   await browser?.close();
-  proxy?.close();
-  proxy?.closeAllConnections();
-  server?.kill();
+  await island?.close();
   rmSync(site.folder, { recursive: true });
 });
+
+/** A folder that is removed after the test. */
+export function scratch(t) {
+  const folder = mkdtempSync(join(tmpdir(), "landcast-"));
+  t.after(() => rmSync(folder, { recursive: true }));
+  return folder;
+}
 
 /** Waits until nothing on the page is loading. */
 export const settled = (page) => page.locator("[aria-busy], .loading").first().waitFor({ state: "detached" });
 
 /**
- * Opens a view. The test fails if the page logs an error that it does not expect, or asks for anything beyond the site.
- * prepare may stand in for parts of the server.
+ * Opens a view. The test fails if the page logs an error that it does not expect, or asks for anything beyond
+ * the site. prepare may stand in for parts of the server.
  */
-export async function open(t, view = "", { viewport = { width: 1360, height: 860 }, expected = /^$/, prepare } = {}) {
-  const context = await browser.newContext({ viewport, reducedMotion: "reduce", permissions: ["clipboard-read", "clipboard-write"] });
+export async function open(t, view = "", { viewport = DESK, expected = /^$/, prepare } = {}) {
+  const address = view.startsWith("http") ? view : `${site.url}#region=sample&${view}`;
+  const root = address.split("#")[0];
+  const context = await browser.newContext({
+    viewport, hasTouch: viewport === PHONE, reducedMotion: "reduce", permissions: ["clipboard-read", "clipboard-write"],
+  });
   context.setDefaultTimeout(60_000);
   const page = await context.newPage();
   const faults = [];
   page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
   page.on("pageerror", (error) => faults.push(error.stack));
-  page.on("request", (asked) => asked.url().replace(/^blob:.*/, site.url).startsWith(site.url) || faults.push(asked.url()));
+  page.on("request", (asked) => asked.url().replace(/^blob:.*/, root).startsWith(root) || faults.push(asked.url()));
   t.after(async () => {
     await context.close();
     assert.deepEqual(faults.filter((fault) => !expected.test(fault)), []);
   });
   await prepare?.(page);
-  await page.goto(view.startsWith("http") ? view : `${site.url}#region=sample&${view}`);
+  await page.goto(address);
   await settled(page);
   return page;
 }
 
 export async function api(path, body) {
-  const answer = await fetch(`${site.url}api/regions/sample${path}`, body && { method: "POST", body: JSON.stringify(body) });
+  const options = body && { method: "POST", body: JSON.stringify(body) };
+  const answer = await fetch(`${site.url}api/regions/sample${path}`, options);
   assert.equal(answer.status, 200);
   return answer.json();
 }
@@ -116,9 +149,11 @@ export async function colours(page, pane = "left") {
     for (const tile of tiles) {
       const pen = new OffscreenCanvas(256, 256).getContext("2d");
       pen.drawImage(tile, 0, 0);
-      for (const pixel of new Uint32Array(pen.getImageData(0, 0, 256, 256).data.buffer)) if (pixel) counts[pixel] = (counts[pixel] ?? 0) + 1;
+      const pixels = new Uint32Array(pen.getImageData(0, 0, 256, 256).data.buffer);
+      for (const pixel of pixels) if (pixel) counts[pixel] = (counts[pixel] ?? 0) + 1;
     }
-    const hex = (pixel) => `#${[0, 8, 16].map((shift) => ((pixel >> shift) & 255).toString(16).padStart(2, "0")).join("")}`;
+    const hex = (pixel) =>
+      `#${[0, 8, 16].map((shift) => ((pixel >> shift) & 255).toString(16).padStart(2, "0")).join("")}`;
     return Object.fromEntries(Object.entries(counts).map(([pixel, count]) => [hex(pixel), count]));
   });
 }
@@ -126,8 +161,10 @@ export async function colours(page, pane = "left") {
 /** The rows of the open tab's tables, as a name and then numbers. */
 export async function rows(page) {
   await settled(page);
-  const texts = await page.locator("#panel tbody tr").evaluateAll((all) => all.map((row) => [...row.cells].map((cell) => cell.textContent)));
-  return texts.map(([name, ...cells]) => [name, ...cells.map((cell) => parseFloat(cell.replace("−", "-").replaceAll(",", "")))]);
+  const texts = await page.locator("#panel tbody tr")
+    .evaluateAll((all) => all.map((row) => [...row.cells].map((cell) => cell.textContent)));
+  return texts.map(([name, ...cells]) =>
+    [name, ...cells.map((cell) => parseFloat(cell.replace("−", "-").replaceAll(",", "")))]);
 }
 
 export async function download(page, click) {
@@ -135,4 +172,14 @@ export async function download(page, click) {
   return { name: file.suggestedFilename(), bytes: readFileSync(await file.path()) };
 }
 
-export const assertNear = (got, want, tolerance) => assert.ok(Math.abs(got - want) <= tolerance, `${got} is not within ${tolerance} of ${want}`);
+export const assertNear = (got, want, tolerance) =>
+  assert.ok(Math.abs(got - want) <= tolerance, `${got} is not within ${tolerance} of ${want}`);
+
+/** Chooses a layer in the list, wherever it is folded away. */
+export const pick = (page, series) => page.locator(`#picker [value="${series}"]`).dispatchEvent("click");
+
+export const title = (page) => page.locator("#card h2").textContent();
+
+/** Stands in for an asset with a changed copy of it. */
+export const replaceAsset = (page, file, change) =>
+  page.route(`**/assets/${file}?*`, async (route) => route.fulfill({ json: change(await api(`/assets/${file}`)) }));

@@ -1,51 +1,57 @@
 // The Area tab: hectares by risk level and by class, and how they go over time.
 
 /** @import { Layer } from "./layers.js" */
-/** @import { Moment } from "./figures.js" */
+/** @import { Moment } from "./metrics.js" */
+/** @import { Statistics } from "./types.js" */
 import { statistics } from "./api.js";
 import { chart } from "./chart.js";
-import { button, empty, h, menu, option, swatch, table } from "./dom.js";
-import { beginDrawing, openFile } from "./draw.js";
-import { budgetOf, chosenLevels, chosenOverTime, focusClass } from "./figures.js";
+import { button, empty, h, menu, note, option, swatch, table } from "./dom.js";
+import { beginDrawing } from "./draw.js";
+import { chosenLevels, chosenOverTime, focusClass } from "./figures.js";
 import { brief, byName, hectares, percent, signed, sum } from "./format.js";
 import { icon } from "./icons.js";
-import { current, fullTitle, hazards, isLandMap, landOverTime } from "./layers.js";
-import { seriesTitle } from "./picker.js";
+import { cutsInForce, forecastInForce } from "./inforce.js";
+import { current, fullTitle, hazards, isLandMap, landOverTime, scenarioInForce } from "./layers.js";
+import { budgetOf, landClasses } from "./metrics.js";
 import { region } from "./region.js";
 import { chooseZone, chosenGeoJSON, chosenZone } from "./selection.js";
 import { MAX_AREA_IN_URL, state, update } from "./state.js";
+import { askForFile } from "./upload.js";
 
 export async function areaTab() {
   const layer = current();
   const [moments, risks, own] = await Promise.all([
     chosenOverTime(),
-    riskTable(hazards(layer.scenario)),
+    riskTable(hazards(scenarioInForce())),
     isLandMap(layer) || layer.kind === "percentile" ? undefined : statistics(layer, chosenGeoJSON()),
   ]);
   const now = moments.findLast((moment) => !moment.forecast);
   const total = now ? sum(now.hectares) : (own?.hectares ?? 0);
   const name = chosenZone()?.properties.name ?? (chosenGeoJSON() ? "Your area" : "The whole region");
-  if (total === 0) return [tools(), empty(`${name} holds no mapped land`, "It lies outside the maps, or is smaller than one of their cells.")];
+  if (total === 0) {
+    const cause = "It lies outside the maps, or is smaller than one of their cells.";
+    return [tools(), empty(`${name} holds no mapped land`, cause)];
+  }
+  const cover = now && landCover(moments, now);
   return [
     tools(),
     h("h2", { class: "subject" }, name, h("span", {}, `${hectares(total)} ha`)),
-    state.area.length > MAX_AREA_IN_URL && h("p", { class: "note" }, "This outline is too detailed for a link to hold. Share its file instead."),
-    own && breakdown(layer, own),
-    risks,
-    now && landCover(moments, now),
+    state.area.length > MAX_AREA_IN_URL && note("This outline is too detailed for a link to hold. Share its file."),
+    own && breakdown(layer, own, total),
+    // What the map shows comes first.
+    isLandMap(layer) ? [cover, risks] : [risks, cover],
   ];
 }
 
 function tools() {
-  const file = h("input", { type: "file", accept: ".geojson,.json", hidden: true, onchange: () => openFile(file.files?.[0]).then(() => (file.value = "")) });
-  const zones = region.zones.map(({ properties }) => properties.name).sort(byName);
+  const names = region.zones.map(({ properties }) => properties.name).sort(byName);
+  const options = [option("", "The whole region"), ...names.map((name) => option(name, name))];
   return h("div", { class: "area-tools" },
     button([icon("draw"), "Draw an area"], beginDrawing, { id: "draw" }),
-    button([icon("upload"), "Open GeoJSON"], () => file.click(), { id: "open" }),
+    button([icon("upload"), "Open a file"], askForFile,
+      { id: "open", title: "A zipped shapefile, GeoPackage, KML, KMZ or GeoJSON" }),
     state.area && button([icon("close"), "Clear"], () => chooseZone("")),
-    file,
-    zones.length > 0 && !state.area &&
-      menu("zone", "Zone", [option("", "The whole region"), ...zones.map((name) => option(name, name))], chosenZone() ? state.zone : "", chooseZone));
+    names.length > 0 && !state.area && menu("zone", "Zone", options, chosenZone() ? state.zone : "", chooseZone));
 }
 
 /** @param {Layer[]} ranked */
@@ -53,27 +59,39 @@ async function riskTable(ranked) {
   const levels = await Promise.all(ranked.map(chosenLevels));
   return ranked.length > 0 && h("section", {},
     h("h3", {}, "Hectares at risk"),
+    cutsInForce(),
+    forecastInForce(ranked[0]),
     table(
       ["Risk", ...levels[0].map(({ color, title }) => h("span", {}, swatch(color), title))],
-      ranked.map((hazard, i) => [seriesTitle(hazard), ...levels[i].map((level) => hectares(level.hectares))])),
-    ranked.length > 1 && h("p", { class: "note" }, "Each risk is ranked on its own, so the rows do not add up."));
+      ranked.map((hazard, i) => [hazard.series.title, ...levels[i].map((level) => hectares(level.hectares))])),
+    ranked.length > 1 && note("Each risk is ranked on its own, so the rows do not add up."));
 }
 
 /**
  * @param {Layer} layer
- * @param {import("./types.js").Statistics} figures
+ * @param {Statistics} figures
+ * @param {number} total The area's hectares, of which the layer may cover only some.
  */
-function breakdown(layer, { classes, mean, hectares: total }) {
-  const [budget, zone] = [budgetOf(layer), chosenZone()];
-  const estimate = zone ? budget?.by_zone?.[zone.id] : !chosenGeoJSON() && budget?.region;
-  const headline = estimate ? `About ${hectares(estimate.central)} ha are expected to be built on (range ${hectares(estimate.low)} to ${hectares(estimate.high)}).`
-    : mean !== undefined && (layer.kind === "probability" ? `About ${hectares(mean * total)} ha are expected to be built on.` : `The mean is ${brief(mean)}.`);
-  const held = classes.filter((share) => share.hectares > 0);
+function breakdown(layer, figures, total) {
+  const rows = figures.classes.filter((part) => part.hectares > 0).map((part) =>
+    [[swatch(part.color), part.title], hectares(part.hectares), percent((100 * part.hectares) / total)]);
   return h("section", {},
     h("h3", {}, fullTitle(layer)),
-    headline && h("p", {}, headline),
-    held.length === 0 ? h("p", { class: "note" }, "This layer has nothing here.") : table(["Class", "Hectares", "Share"],
-      held.map((share) => [[swatch(share.color), share.title], hectares(share.hectares), percent((100 * share.hectares) / total)])));
+    figures.mean !== undefined && h("p", {}, headline(layer, figures.mean, figures.hectares)),
+    rows.length > 0 ? table(["Class", "Hectares", "Of the area"], rows) : note("This layer has nothing here."));
+}
+
+/**
+ * @param {Layer} layer
+ * @param {number} mean
+ * @param {number} covered The hectares that it is the mean of.
+ */
+function headline(layer, mean, covered) {
+  if (layer.series.shows !== "chance") return `The mean is ${brief(mean)}.`;
+  const budget = chosenZone() || !chosenGeoJSON() ? budgetOf(layer, chosenZone()) : undefined;
+  const range = budget ? ` (range ${hectares(budget.low)} to ${hectares(budget.high)})` : "";
+  const change = layer.series.hazard ? "change this way" : "be built on";
+  return `About ${hectares(budget?.central ?? mean * covered)} ha are expected to ${change}${range}.`;
 }
 
 /**
@@ -81,21 +99,23 @@ function breakdown(layer, { classes, mean, hectares: total }) {
  * @param {Moment} now
  */
 function landCover(moments, now) {
-  const { classes } = region.metrics;
-  const [focus, last] = [focusClass(), moments[moments.length - 1]];
+  const [classes, focus, last] = [landClasses(), focusClass(), moments[moments.length - 1]];
   const [from, to] = last.forecast ? [now, last] : [moments[0], now];
   const rows = classes.flatMap(({ name, title, color }, i) => {
-    const pick = button([swatch(color), title], () => update({ class: name }), { id: `class-${i}`, class: "plain", "aria-pressed": String(i === focus) });
+    const pick = button([swatch(color), title], () => update({ class: name }),
+      { id: `class-${i}`, class: "plain", "aria-pressed": String(i === focus) });
+    const [before, after] = [from.hectares[i], to.hectares[i]];
     const present = i === focus || moments.some((moment) => moment.hectares[i] > 0);
-    return present ? [[pick, hectares(from.hectares[i]), hectares(to.hectares[i]), signed(to.hectares[i] - from.hectares[i])]] : [];
+    return present ? [[pick, hectares(before), hectares(after), signed(after - before)]] : [];
   });
+  if (moments.length === 1) return h("section", {}, table(["Hectares", now.year], rows.map((row) => row.slice(0, 2))));
+  const forecast = landOverTime().slice(-1)[0];
   return h("section", {},
-    moments.length > 1 && [
-      h("h3", {}, `${classes[focus].title} over time, in hectares`),
-      chart(moments, focus, classes[focus]),
-      last.forecast && h("p", { class: "note" }, `Dashed: ${fullTitle(landOverTime().slice(-1)[0])}. `, last.ranges && rangeNote(last, focus)),
-    ],
-    moments.length > 1 ? table(["Hectares", from.year, to.year, "Change"], rows) : table(["Hectares", now.year], rows.map((row) => row.slice(0, 2))));
+    h("h3", {}, `${classes[focus].title} over time, in hectares`),
+    forecastInForce(forecast),
+    chart(moments, focus, classes[focus]),
+    last.forecast && note("Dashed: the forecast. ", last.ranges && rangeNote(last, focus)),
+    table(["Hectares", from.year, to.year, "Change"], rows));
 }
 
 /**

@@ -1,9 +1,10 @@
 // What lies beneath the chosen layer: muted land cover, relief, the zones' outlines and an optional street map.
 
 import { legendOf } from "./api.js";
-import { byId, checkbox, fill, h, load, slider } from "./dom.js";
-import { current, find, isLandMap, today } from "./layers.js";
+import { byId, checkbox, fill, h, slider, toast } from "./dom.js";
+import { current, find, isLandMap, showing, today } from "./layers.js";
 import { legendView } from "./legend.js";
+import { load } from "./loading.js";
 import { map } from "./map.js";
 import { Overlay } from "./overlay.js";
 import { region } from "./region.js";
@@ -19,15 +20,16 @@ function coverBeneath() {
 
 export function startBackdrop() {
   const [cover, relief] = [new Overlay("cover"), new Overlay("relief")];
-  const [hillshade, newest] = [find("hillshade"), today()];
-  watch(["layer", "compare", "cover"], () => cover.show(coverBeneath(), async () => new URLSearchParams()));
+  const [hillshade, newest] = [showing("relief")[0]?.layers[0], today()];
+  watch(["layer", "compare", "cover"], () => cover.show(coverBeneath()));
   watch(["layer", "relief"], () => {
     relief.pane.classList.toggle("above", isLandMap(current()));
     // Level ground is white within this range, and so leaves the colours beneath it as they are.
-    relief.show(Number(state.relief) > 0 && current() !== hillshade ? hillshade : undefined, async () => new URLSearchParams("range=0,0.72"));
+    const look = { options: { range: "0,0.72" } };
+    relief.show(Number(state.relief) > 0 && current() !== hillshade ? hillshade : undefined, look);
   });
   startStreets();
-  fill(byId("backdrop"), h("fieldset", {}, h("legend", {}, "Background"),
+  fill(byId("backdrop"), h("summary", {}, "Background"), h("div", {},
     newest && control("cover", newest.title),
     hillshade && control("relief", "Relief"),
     region.zones.length > 0 && control("outlines", "Zones"),
@@ -36,9 +38,17 @@ export function startBackdrop() {
 
 function startStreets() {
   map.createPane("streets");
-  const credit = L.control.attribution({ prefix: false }).addAttribution('© <a href="https://www.openstreetmap.org/copyright">OpenStreetMap</a> contributors');
-  const tiles = L.tileLayer("https://tile.openstreetmap.org/{z}/{x}/{y}.png", { pane: "streets", maxNativeZoom: 19, maxZoom: map.getMaxZoom() });
-  watch(["streets"], () => [tiles, credit].forEach((part) => (Number(state.streets) > 0 ? part.addTo(map) : part.remove())));
+  const credit = L.control.attribution({ prefix: false })
+    .addAttribution('© <a href="https://www.openstreetmap.org/copyright">OpenStreetMap</a> contributors');
+  const tiles = L.tileLayer("https://tile.openstreetmap.org/{z}/{x}/{y}.png",
+    { pane: "streets", maxNativeZoom: 19, maxZoom: map.getMaxZoom() });
+  tiles.on("tileerror", () => toast("The street map could not be loaded. It needs the internet."));
+  watch(["streets"], () => {
+    for (const part of [tiles, credit]) {
+      if (Number(state.streets) > 0) part.addTo(map);
+      else part.remove();
+    }
+  });
 }
 
 /**
@@ -47,7 +57,8 @@ function startStreets() {
  */
 function control(part, title) {
   const toggle = checkbox({}, (on) => update({ [part]: on ? String(Number(defaults[part]) || 100) : "0" }));
-  const opacity = slider({ "aria-label": `${title}: opacity`, step: 5, min: 5 }, (value) => update({ [part]: value }));
+  const opacity = slider({ "aria-label": `${title}: opacity`, step: 5, min: 5 },
+    (value) => update({ [part]: value }));
   watch([part], () => {
     toggle.checked = Number(state[part]) > 0;
     opacity.value = state[part];
@@ -64,7 +75,8 @@ export function backdropLegend() {
     const cover = coverBeneath();
     if (!cover) return [];
     box.style.setProperty("--muted", `${state.cover}%`);
-    return [h("details", { class: "beneath" }, h("summary", {}, `Beneath it: ${cover.title.toLowerCase()}`), legendView(await legendOf(cover), false))];
+    const summary = h("summary", {}, `Beneath it: ${cover.title.toLowerCase()}`);
+    return [h("details", { class: "beneath" }, summary, legendView(await legendOf(cover)))];
   };
   watch(["layer", "compare", "cover"], () => load(box, content));
   return box;

@@ -3,41 +3,68 @@
 /** @import { Layer } from "./layers.js" */
 import { legendOf } from "./api.js";
 import { backdropLegend } from "./backdrop.js";
-import { button, byId, h, load, menu, option, slider } from "./dom.js";
+import { button, byId, h, menu, note, option, slider } from "./dom.js";
 import { icon } from "./icons.js";
-import { choose, current, find, fullTitle, inSeries, isLandMap, landOverTime, layers, nearest, questions } from "./layers.js";
-import { legendView } from "./legend.js";
-import { attribution, scenarioTitle } from "./region.js";
-import { cuts, defaults, state, update, watch } from "./state.js";
+import {
+  choose, current, find, fullTitle, inSeries, isLandMap, landOverTime, layers, nearest, showing,
+} from "./layers.js";
+import { legendView, liveLegend } from "./legend.js";
+import { load } from "./loading.js";
+import { scenarioTitle } from "./metrics.js";
+import { groupsOf } from "./picker.js";
+import { attribution } from "./region.js";
+import { cutsMoved, state, update, watch } from "./state.js";
 import { verdictView } from "./verdict.js";
 
 export function startCard() {
-  const beneath = backdropLegend();
-  watch(["layer", "compare"], () => load(byId("card"), async () => {
+  const [card, beneath] = [byId("card"), backdropLegend()];
+  watch(["layer", "compare"], () => load(card, async () => {
     const [layer, other] = [current(), find(state.compare)];
+    const legend = await legendOf(layer);
+    const otherSide = other && (await comparison(layer, other));
     return [
       h("h2", {}, fullTitle(layer)),
       layer.description && h("p", { class: "about" }, layer.description),
       scenarioMenu(layer),
-      legendView(await legendOf(layer), true),
+      liveLegend(layer, legend),
+      standardCutsNote(layer),
       beneath,
       verdictView(layer),
-      h("div", { class: "tools" },
-        h("label", {}, "Opacity", slider({ id: "opacity", step: 5, value: state.opacity }, (opacity) => update({ opacity }))),
-        layers.length > 1 && button([icon(other ? "close" : "compare"), other ? "Stop comparing" : "Compare"],
-          () => update({ compare: other ? "" : counterpart(layer).id }), { id: "comparing" })),
-      other && await comparison(layer, other),
+      tools(layer, other),
+      otherSide,
       attribution() && h("p", { class: "credit" }, `Source: ${attribution()}`),
     ];
   }));
-  watch(["cuts"], () => byId("card").classList.toggle("cuts-moved", String(cuts()) !== defaults.cuts));
+  watch(["cuts"], () => {
+    card.classList.toggle("cuts-moved", cutsMoved());
+    card.querySelector(".levels")?.dispatchEvent(new Event("cuts"));
+  });
 }
 
 /** @param {Layer} layer */
-function scenarioMenu(layer) {
-  const names = [...new Set(layers.filter(({ series }) => series === layer.series).map(({ scenario }) => scenario).sort())];
-  return names.length > 1 && menu("scenario", "Scenario", names.map((name) => option(name, scenarioTitle(name))), layer.scenario,
-    (scenario) => choose(nearest(layer.series, { year: layer.year, scenario })));
+const standardCutsNote = ({ series }) =>
+  series.shows === "reason" && h("div", { class: "moved" },
+    note("This map keeps to the standard cut-offs, not to those that you moved."));
+
+/**
+ * @param {Layer} layer
+ * @param {Layer | undefined} other
+ */
+function tools(layer, other) {
+  const fade = slider({ id: "opacity", step: 5, value: state.opacity }, (opacity) => update({ opacity }));
+  const toggle = () => update({ compare: other ? "" : counterpart(layer).id });
+  const label = other ? [icon("close"), "Stop comparing"] : [icon("compare"), "Compare"];
+  return h("div", { class: "tools" },
+    h("label", {}, "Opacity", fade),
+    layers.length > 1 && button(label, toggle, { id: "comparing" }));
+}
+
+/** @param {Layer} layer */
+function scenarioMenu({ series, year, scenario: chosen }) {
+  const names = [...new Set(series.layers.map(({ scenario }) => scenario))];
+  const options = names.map((name) => option(name, scenarioTitle(name)));
+  return names.length > 1 &&
+    menu("scenario", "Scenario", options, chosen, (scenario) => choose(nearest(series, { year, scenario })));
 }
 
 /**
@@ -45,9 +72,10 @@ function scenarioMenu(layer) {
  * @param {Layer} layer
  */
 function counterpart(layer) {
-  const otherScenarios = layers.filter(({ series, year }) => series === layer.series && year === layer.year);
+  const otherScenarios = layer.series.layers.filter(({ year }) => year === layer.year);
   const otherYears = isLandMap(layer) ? landOverTime() : inSeries(layer.series, layer.scenario);
-  return [...otherScenarios, ...otherYears, ...inSeries("change").reverse(), ...layers].find((other) => other !== layer) ?? layer;
+  const changes = inSeries(showing("change")[0]).reverse();
+  return [...otherScenarios, ...otherYears, ...changes, ...layers].find((other) => other !== layer) ?? layer;
 }
 
 /**
@@ -55,13 +83,14 @@ function counterpart(layer) {
  * @param {Layer} other
  */
 async function comparison(layer, other) {
-  const groups = Object.entries(questions).map(([topic, label]) => {
-    const listed = layers.filter((candidate) => candidate.topic === topic).sort((a, b) => a.id.localeCompare(b.id));
-    return listed.length > 0 && h("optgroup", { label }, listed.map((candidate) => option(candidate.id, fullTitle(candidate))));
-  });
-  const [own, legend] = await Promise.all([legendOf(layer), legendOf(other)]);
+  const groups = groupsOf(["lead", "more", "annex"]).map(({ heading, listed }) =>
+    h("optgroup", { label: heading }, listed.flatMap((series) => series.layers.map((one) =>
+      option(one.id, fullTitle(one))))));
   return h("div", { class: "comparison" },
     menu("compare", "On the right", groups, other.id, (compare) => update({ compare })),
-    JSON.stringify(own) !== JSON.stringify(legend) && legendView(legend, false),
+    other.legendKey !== layer.legendKey && legendView(await legendOf(other)),
+    standardCutsNote(other),
+    other.kind === "percentile" && layer.kind !== "percentile" &&
+      h("div", { class: "moved" }, note("Its levels follow the cut-offs that you moved.")),
     other.verdict !== layer.verdict && verdictView(other));
 }

@@ -1,6 +1,6 @@
-// One class's hectares over time: a solid line for what was observed, a dashed one for the forecast, and a band for its range.
+// One class's hectares over time: solid where it was observed, dashed for the forecast, with a band for its range.
 
-/** @import { Moment } from "./figures.js" */
+/** @import { Moment } from "./metrics.js" */
 import { svg } from "./dom.js";
 import { exact, hectares } from "./format.js";
 
@@ -34,19 +34,26 @@ export function chart(moments, position, { title, color }) {
     const [low, high] = ranges?.[position] ?? [all[position], all[position]];
     return { year, forecast, value: all[position], low, high };
   });
-  const levels = ticks(Math.min(...points.flatMap((p) => [p.value, p.low])), Math.max(...points.flatMap((p) => [p.value, p.high])));
+  const drawn = points.flatMap((p) => [p.value, p.low, p.high]);
+  const levels = ticks(Math.min(...drawn), Math.max(...drawn));
   const [first, last, top] = [points[0], points[points.length - 1], levels[levels.length - 1]];
   const left = 12 + 6.2 * Math.max(...levels.map((level) => exact(level).length));
   const x = (/** @type {number} */ year) => left + ((RIGHT - left) * (year - first.year)) / (last.year - first.year);
   const y = (/** @type {number} */ value) => BOTTOM - ((BOTTOM - TOP) * (value - levels[0])) / (top - levels[0]);
-  const path = (/** @type {typeof points} */ some, /** @type {"value" | "low" | "high"} */ key) => some.map((p) => `${x(p.year)},${y(p[key])}`).join(" ");
+  const path = (/** @type {typeof points} */ some, /** @type {"value" | "low" | "high"} */ key) =>
+    some.map((p) => `${x(p.year)},${y(p[key])}`).join(" ");
   const past = points.filter((p) => !p.forecast);
   const future = points.slice(past.length - 1);
-  const labelled = points.reduceRight((kept, p) => (x(kept[0].year) - x(p.year) >= YEAR_PIXELS ? [p, ...kept] : kept), [last]);
+  const labelled = points.reduceRight((kept, p) =>
+    (x(kept[0].year) - x(p.year) >= YEAR_PIXELS ? [p, ...kept] : kept), [last]);
   const spoken = (/** @type {typeof first} */ p) =>
     `${p.year}: ${hectares(p.value)} ha${p.high > p.low ? ` (range ${hectares(p.low)} to ${hectares(p.high)})` : ""}`;
+  const attributes = {
+    class: "chart", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, style: { color },
+    role: "img", "aria-label": `${title}. ${points.map(spoken).join("; ")}`,
+  };
 
-  return svg("svg", { class: "chart", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": `${title}. ${points.map(spoken).join("; ")}`, style: { color } },
+  return svg("svg", attributes,
     levels.flatMap((level) => [
       svg("line", { x1: left, x2: RIGHT, y1: y(level), y2: y(level) }),
       svg("text", { x: left - 8, y: y(level) + 4, "text-anchor": "end" }, exact(level)),
@@ -55,5 +62,6 @@ export function chart(moments, position, { title, color }) {
     svg("polygon", { points: `${path(future, "high")} ${path(future.toReversed(), "low")}` }),
     svg("polyline", { points: path(past, "value") }),
     svg("polyline", { points: path(future, "value"), class: "future" }),
-    points.map((p) => svg("circle", { cx: x(p.year), cy: y(p.value), r: 3.5, class: p.forecast && "future" }, svg("title", {}, spoken(p)))));
+    points.map((p) => svg("circle", { cx: x(p.year), cy: y(p.value), r: 3.5, class: p.forecast && "future" },
+      svg("title", {}, spoken(p)))));
 }

@@ -14,7 +14,8 @@ function field(value) {
  * @param {(string | number)[][]} rows
  */
 export function downloadCSV(name, rows) {
-  const href = URL.createObjectURL(new Blob(["\ufeff", ...rows.map((row) => `${row.map(field).join(",")}\r\n`)], { type: "text/csv" }));
+  const lines = rows.map((row) => `${row.map(field).join(",")}\r\n`);
+  const href = URL.createObjectURL(new Blob(["\ufeff", ...lines], { type: "text/csv" }));
   h("a", { href, download: name }).click();
   URL.revokeObjectURL(href);
 }

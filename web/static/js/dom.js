@@ -5,7 +5,8 @@
 /** @typedef {Record<string, unknown>} Attributes */
 
 /** @param {Children} children */
-const nodes = (children) => children.flat().flatMap((child) => (child ? [typeof child === "number" ? String(child) : child] : []));
+const nodes = (children) =>
+  children.flat().flatMap((child) => (child ? [typeof child === "number" ? String(child) : child] : []));
 
 /**
  * @template {HTMLElement | SVGElement} T
@@ -15,7 +16,7 @@ const nodes = (children) => children.flat().flatMap((child) => (child ? [typeof 
  */
 function dress(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
-    if (typeof value === "function") element.addEventListener(name.slice("on".length), /** @type {EventListener} */ (value));
+    if (typeof value === "function") element.addEventListener(name.slice("on".length), (event) => value(event));
     else if (name === "style") Object.assign(element.style, value);
     else if (value !== false && value !== undefined) element.setAttribute(name, value === true ? "" : String(value));
   }
@@ -36,40 +37,24 @@ export const h = (tag, attributes = {}, ...children) => dress(document.createEle
  * @param {Attributes} attributes
  * @param {Children} children
  */
-export const svg = (tag, attributes, ...children) => dress(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+export const svg = (tag, attributes, ...children) =>
+  dress(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
 /** @param {string} id */
 export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
 /**
- * Replaces a box's content. A control that had the focus hands it to its successor of the same id.
+ * Replaces a box's content. A control that had the focus hands it to its successor of the same id, or else to the
+ * nearest part of the page that can take it.
  * @param {HTMLElement} box
  * @param {Children} children
  */
 export function fill(box, ...children) {
-  const focused = box.contains(document.activeElement) && document.activeElement?.id;
+  const focused = box.contains(document.activeElement) ? document.activeElement : null;
   box.replaceChildren(...nodes(children));
-  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
-}
-
-/** @type {WeakMap<HTMLElement, unknown>} */
-const latest = new WeakMap();
-
-/**
- * Fills a box with content that takes time, showing that it is loading or why it failed. The last call wins.
- * @param {HTMLElement} box
- * @param {() => Promise<Children>} content
- */
-export async function load(box, content) {
-  box.ariaBusy = "true";
-  const pending = content().catch((/** @type {Error} */ error) => [
-    h("div", { class: "problem", role: "alert" }, h("p", {}, error.message), button("Try again", () => load(box, content))),
-  ]);
-  latest.set(box, pending);
-  const children = await pending;
-  if (latest.get(box) !== pending) return;
-  fill(box, ...children);
-  box.ariaBusy = null;
+  if (!focused) return;
+  const successor = document.getElementById(focused.id) ?? box.closest("[tabindex]");
+  successor?.focus({ preventScroll: true });
 }
 
 let toastTimer = 0;
@@ -86,15 +71,32 @@ export function toast(message) {
  * @param {() => unknown} onclick
  * @param {Attributes} [attributes]
  */
-export const button = (label, onclick, attributes = {}) => h("button", { type: "button", onclick, ...attributes }, label);
+export const button = (label, onclick, attributes = {}) =>
+  h("button", { type: "button", onclick, ...attributes }, label);
+
+/** How far a finger moves before it is clear which way it goes. */
+const SLOP_PIXELS = 8;
 
 /**
+ * A slider that a finger moves only by going sideways. Browsers also move it when a scroll begins on it.
  * @param {Attributes} attributes
  * @param {(value: string) => void} onmove
  */
 export function slider(attributes, onmove) {
+  /** @type {{start: Touch, value: string, scrolls?: boolean} | undefined} A touch that has not gone sideways. */
+  let held;
   const { value, ...rest } = attributes;
-  const input = h("input", { type: "range", min: 0, max: 100, ...rest, value, oninput: () => onmove(input.value) });
+  const input = h("input", { type: "range", min: 0, max: 100, ...rest, value });
+  const hold = (/** @type {TouchEvent} */ { targetTouches: [start] }) => (held = { start, value: input.value });
+  const follow = (/** @type {TouchEvent} */ { targetTouches: [now] }) => {
+    if (!held || held.scrolls) return;
+    held.scrolls = Math.abs(now.screenY - held.start.screenY) > SLOP_PIXELS;
+    if (!held.scrolls && Math.abs(now.screenX - held.start.screenX) > SLOP_PIXELS) held = undefined;
+  };
+  input.addEventListener("touchstart", hold, { passive: true });
+  input.addEventListener("touchmove", follow, { passive: true });
+  for (const type of ["touchend", "touchcancel"]) input.addEventListener(type, () => (held = undefined));
+  input.addEventListener("input", () => (held ? (input.value = held.value) : onmove(input.value)));
   return input;
 }
 
@@ -137,7 +139,11 @@ export const swatch = (color) => h("span", { class: "swatch", style: { backgroun
 export const table = (headings, rows) =>
   h("table", {},
     h("thead", {}, h("tr", {}, headings.map((heading) => h("th", { scope: "col" }, heading)))),
-    h("tbody", {}, rows.map(([name, ...cells]) => h("tr", {}, h("th", { scope: "row" }, name), cells.map((cell) => h("td", {}, cell))))));
+    h("tbody", {}, rows.map(([name, ...cells]) =>
+      h("tr", {}, h("th", { scope: "row" }, name), cells.map((cell) => h("td", {}, cell))))));
+
+/** @param {Children} text */
+export const note = (...text) => h("p", { class: "note" }, ...text);
 
 /**
  * @param {string} title

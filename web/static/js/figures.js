@@ -1,86 +1,81 @@
-// Hectares for the region, a zone or a drawn area. The build's tables give them where they can, and the server measures the rest.
+// Hectares for the region, a zone or a drawn area.
+// The build's tables give them where they can, and the server measures the rest.
 
 /** @import { Layer } from "./layers.js" */
-/** @import { Share, Zone } from "./types.js" */
-import { assetURL, legendOf, remembered, statistics } from "./api.js";
+/** @import { Moment } from "./metrics.js" */
+/** @import { Entry, Share, Zone } from "./types.js" */
+import { legendOf, percentiles, percentilesByZone, statistics } from "./api.js";
 import { sum } from "./format.js";
 import { landOverTime, today } from "./layers.js";
-import { region } from "./region.js";
+import { landClasses, tabled } from "./metrics.js";
 import { chosenGeoJSON, chosenZone } from "./selection.js";
 import { cuts, state } from "./state.js";
 
-/** @typedef {{year: number, forecast: boolean, hectares: number[], ranges?: number[][]}} Moment Its lists are by class. */
-
 /**
- * @param {Layer} layer A map of the land cover.
- * @param {string} model
+ * @param {number[]} start
+ * @param {number[]} end
  */
-const areasOf = (layer, model = layer.model) =>
-  region.metrics.areas.find((a) => a.year === layer.year && (a.model ?? "") === model && (a.scenario ?? "") === layer.scenario);
-
-/**
- * Only CA-Markov runs an ensemble, so its ranges stand beside either model's forecast.
- * @param {Layer} layer A map of the land cover.
- * @param {Zone} [zone]
- * @returns {Moment}
- */
-export function tabled(layer, zone) {
-  const areas = areasOf(layer);
-  const ranges = areas?.ranges ?? areasOf(layer, "markov")?.ranges;
-  return {
-    year: layer.year, forecast: layer.model !== "",
-    hectares: (zone ? areas?.by_zone?.[zone.id] : areas?.hectares) ?? [], ranges: zone ? ranges?.by_zone?.[zone.id] : ranges?.hectares,
-  };
-}
+const moved = (start, end) => sum(end.map((hectares, i) => Math.abs(hectares - start[i])));
 
 /** @returns {Promise<Moment[]>} */
 export async function chosenOverTime() {
   const [frames, geojson] = [landOverTime(), chosenGeoJSON()];
   if (!geojson || chosenZone()) return frames.map((layer) => tabled(layer, chosenZone()));
-  const measured = await Promise.all(frames.map(async (layer) => (await statistics(layer, geojson)).classes.map((share) => share.hectares)));
-  const movedSince = (/** @type {number[]} */ start, /** @type {number[]} */ end) => sum(end.map((hectares, i) => Math.abs(hectares - start[i])));
+  const measured = await Promise.all(frames.map(async (layer) =>
+    (await statistics(layer, geojson)).classes.map((share) => share.hectares)));
   return frames.map((layer, frame) => {
     const [whole, hectares] = [tabled(layer), measured[frame]];
     // The ensemble's runs are not kept, so a drawn area takes its share of the region's range.
-    const share = movedSince(measured[frames.indexOf(today())], hectares) / (movedSince(tabled(today()).hectares, whole.hectares) || Infinity);
-    const ranges = whole.ranges?.map((range, i) => range.map((end) => Math.max(hectares[i] + share * (end - whole.hectares[i]), 0)));
+    const inRegion = moved(tabled(today()).hectares, whole.hectares) || Infinity;
+    const share = moved(measured[frames.indexOf(today())], hectares) / inRegion;
+    const ranges = whole.ranges?.map((range, i) =>
+      range.map((end) => Math.max(hectares[i] + share * (end - whole.hectares[i]), 0)));
     return { ...whole, hectares, ranges };
   });
 }
 
 /**
- * A hazard's levels in any zone, under the current cut-offs.
- * @param {Layer} hazard
- * @returns {Promise<(zone: Zone) => Share[]>}
+ * The per cent of the ranked land that lies at or above a percentile.
+ * @param {number[]} hectares In each whole percentile.
+ * @param {number} percentile
  */
-export async function levelsByZone(hazard) {
-  const [{ entries }, byPercentile] = await Promise.all([legendOf(hazard), remembered(assetURL(`zones-${hazard.id}.json`))]);
-  const edges = [Infinity, ...cuts()];
-  return (zone) => entries.map((entry, i) => ({ ...entry, hectares: sum(byPercentile[zone.id].slice(edges[i + 1], edges[i])) }));
-}
+export const topShare = (hectares, percentile) => (100 * sum(hectares.slice(percentile))) / (sum(hectares) || 1);
 
 /**
- * @param {Layer} hazard
- * @returns {Promise<Share[]>}
+ * @param {Entry[]} entries
+ * @param {number[]} hectares In each whole percentile.
+ * @returns {Share[]}
  */
-export async function chosenLevels(hazard) {
-  const zone = chosenZone();
-  return zone ? (await levelsByZone(hazard))(zone) : (await statistics(hazard, chosenGeoJSON())).classes.slice(0, cuts().length);
+const levelsOf = (entries, hectares) =>
+  entries.map((entry, i) => ({ ...entry, hectares: sum(hectares.slice(cuts()[i], cuts()[i - 1])) }));
+
+/**
+ * A hazard's levels in any zone, under the current cut-offs.
+ * @param {Layer} hazard
+ */
+export async function levelsByZone(hazard) {
+  const [{ entries }, byZone] = await Promise.all([legendOf(hazard), percentilesByZone(hazard)]);
+  return (/** @type {Zone} */ zone) => levelsOf(entries, byZone[zone.id]);
 }
 
-/** @param {Layer} layer */
-export const budgetOf = (layer) =>
-  layer.series === "sprawl" ? region.metrics.sprawl?.budgets?.find((b) => b.year === layer.year && (b.scenario ?? "") === layer.scenario) : undefined;
+/** @param {Layer} hazard */
+export async function chosenLevels(hazard) {
+  const [zone, geojson] = [chosenZone(), chosenGeoJSON()];
+  if (zone) return (await levelsByZone(hazard))(zone);
+  if (geojson) return (await statistics(hazard, geojson)).classes.slice(0, cuts().length);
+  const [{ entries }, hectares] = await Promise.all([legendOf(hazard), percentiles(hazard)]);
+  return levelsOf(entries, hectares);
+}
 
 /**
  * The position of the class that charts and tables dwell on.
  * Until one is chosen, it is the built one if that grows much, else the one that changes most.
  */
 export function focusClass() {
-  const { classes } = region.metrics;
   const [first, last] = [landOverTime()[0], landOverTime().slice(-1)[0]].map((layer) => tabled(layer).hectares);
   const changes = first.map((hectares, i) => Math.abs(last[i] - hectares));
   const most = Math.max(...changes);
-  const choices = [classes.findIndex(({ name }) => name === state.class), classes.findIndex(({ role }, i) => role === "built" && changes[i] > most / 10)];
-  return choices.find((position) => position >= 0) ?? changes.indexOf(most);
+  const chosen = landClasses().findIndex(({ name }) => name === state.class);
+  const built = landClasses().findIndex(({ role }, i) => role === "built" && changes[i] > most / 10);
+  return [chosen, built].find((position) => position >= 0) ?? changes.indexOf(most);
 }

@@ -1,16 +1,19 @@
-// The region's layers, and how they relate. A series is the layers that differ only in year and scenario.
+// The region's layers, in the series that the server gathers them in, and which of them are in force.
 
-import { region, scenarioTitle } from "./region.js";
+/** @import { SeriesRecord } from "./types.js" */
+import { hazardRecords, scenarioTitle } from "./metrics.js";
+import { region } from "./region.js";
 import { state, update } from "./state.js";
 
 /**
+ * @typedef {Omit<SeriesRecord, "layers"> & {layers: Layer[]}} Series The layers that differ only in year and scenario.
+ *
  * @typedef {object} Layer
  * @property {string} id
- * @property {string} series
+ * @property {Series} series
  * @property {string} title
  * @property {string} description
  * @property {string} kind
- * @property {string} topic
  * @property {number} year 0 for none.
  * @property {number} since
  * @property {string} model
@@ -19,55 +22,65 @@ import { state, update } from "./state.js";
  * @property {string} file Its name among the downloads.
  * @property {number[]} bbox
  * @property {{value: number, color_hint: string}[]} classes
+ * @property {string} legendKey Equal for layers that have one legend.
  */
 
-/** @type {Layer[]} Oldest first. */
+/** @type {Series[]} In the order of the list. */
+export const allSeries = [];
+
+/** @type {Layer[]} */
 export const layers = [];
 
-export const questions = {
-  cover: "What is there?",
-  change: "What changed?",
-  risk: "What is at risk?",
-  forecast: "What is forecast?",
-  trust: "How sure is it?",
-  context: "More maps",
-};
-
-/** The series that forecast the whole land cover. */
-const FORECASTS = ["forecast", "boosted", "markov"];
-
 export function listLayers() {
-  for (const [id, asset] of Object.entries(region.item.assets)) {
-    const field = (/** @type {string} */ name) => asset[`landcast:${name}`];
-    if (!field("kind")) continue;
-    const [year, scenario] = [field("year") ?? 0, field("scenario") ?? ""];
-    const stem = scenario ? id.slice(0, -scenario.length - 1) : id;
-    layers.push({
-      id, year, scenario, series: year && !/^(hazard|reason)-/.test(id) ? stem.replace(/-\d{4}(?=-|$)/g, "") : stem,
-      title: asset.title ?? id, description: asset.description ?? "", kind: field("kind"), topic: field("topic") ?? "context",
-      since: field("since") ?? 0, model: field("model") ?? "", verdict: field("verdict") ?? "", bbox: field("bbox") ?? region.extent,
-      file: decodeURIComponent(asset.href.slice(asset.href.lastIndexOf("/") + 1)), classes: asset["classification:classes"] ?? [],
-    });
+  // The server orders the kinds of series. Within a kind, the main hazard comes first.
+  const kind = (/** @type {SeriesRecord} */ { shows }) => region.series.findIndex((other) => other.shows === shows);
+  const concern = (/** @type {SeriesRecord} */ { hazard }) => hazardRecords().findIndex(({ name }) => name === hazard);
+  for (const record of region.series.toSorted((a, b) => kind(a) - kind(b) || concern(a) - concern(b))) {
+    /** @type {Series} */
+    const series = { ...record, layers: [] };
+    series.layers = record.layers.map((id) => layerOf(id, series));
+    allSeries.push(series);
+    layers.push(...series.layers);
   }
-  layers.sort((a, b) => a.year - b.year);
+}
+
+/**
+ * @param {string} id
+ * @param {Series} series
+ * @returns {Layer}
+ */
+function layerOf(id, series) {
+  const asset = region.item.assets[id];
+  const field = (/** @type {string} */ name) => asset[`landcast:${name}`];
+  const classes = asset["classification:classes"] ?? [];
+  return {
+    id, series, classes, title: asset.title ?? id, description: asset.description ?? "", kind: field("kind"),
+    year: field("year") ?? 0, since: field("since") ?? 0, model: field("model") ?? "",
+    scenario: field("scenario") ?? "", verdict: field("verdict") ?? "", bbox: field("bbox") ?? region.extent,
+    file: decodeURIComponent(asset.href.slice(asset.href.lastIndexOf("/") + 1)),
+    legendKey: JSON.stringify([field("kind"), classes, field("range"), field("ramp")]),
+  };
 }
 
 /** @param {string} id */
 export const find = (id) => layers.find((layer) => layer.id === id);
 
+/** @param {string} shows */
+export const showing = (shows) => allSeries.filter((series) => series.shows === shows);
+
 /**
- * A series under a scenario or, where it does not have that one, under its first.
- * @param {string} series
+ * A series under a scenario or, where it does not have that one, under its first. The oldest layer comes first.
+ * @param {Series | undefined} series
  */
 export function inSeries(series, scenario = "") {
-  const all = layers.filter((layer) => layer.series === series);
-  const chosen = all.some((layer) => layer.scenario === scenario) ? scenario : all.map((layer) => layer.scenario).sort()[0];
+  const all = series?.layers ?? [];
+  const chosen = all.some((layer) => layer.scenario === scenario) ? scenario : all[0]?.scenario;
   return all.filter((layer) => layer.scenario === chosen);
 }
 
 /**
  * The layer of a series that is most like another in year and scenario.
- * @param {string} series
+ * @param {Series} series
  * @param {{year: number, scenario: string}} like
  */
 export function nearest(series, like) {
@@ -75,40 +88,70 @@ export function nearest(series, like) {
   return frames.find((layer) => layer.year === like.year) ?? frames[frames.length - 1];
 }
 
-/** @param {Layer} layer */
-export const recordOf = (layer) => region.metrics.hazards?.groups.find(({ name }) => layer.series === `hazard-${name}`);
-
-/** The hazards in the build's order, which has the main one first. */
-export const hazards = (scenario = "") => region.metrics.hazards?.groups.flatMap(({ name }) => inSeries(`hazard-${name}`, scenario).slice(0, 1)) ?? [];
-
-/** @param {Layer} layer */
-export const isLandMap = (layer) => layer.year > 0 && (layer.series === "cover" || FORECASTS.includes(layer.series));
-
-/** The newest map. A region with no forecast may have none. */
-export const today = () => inSeries("cover").filter(isLandMap).slice(-1)[0];
-
-/** The observed maps, and then the forecast that was last looked at. */
-export function landOverTime() {
-  const future = [current(), find(state.future)].find((layer) => layer && FORECASTS.includes(layer.series));
-  return [...inSeries("cover"), ...inSeries(future?.series ?? "forecast", future?.scenario)].filter(isLandMap);
+/**
+ * What another series shows of a layer, such as a forecast's uncertainty or a hazard's reasons.
+ * @param {Layer} layer
+ * @param {string} shows
+ */
+export function companion({ series, year, scenario }, shows) {
+  const isAbout = (/** @type {Series} */ { of, hazard }) => (of ? of === series.id : hazard === series.hazard);
+  return showing(shows).find(isAbout)?.layers.find((other) => other.year === year && other.scenario === scenario);
 }
 
-/** The layer on the map. Until one is chosen, that is the one that says most. */
-export const current = () =>
-  find(state.layer) ?? hazards()[0] ?? inSeries("sprawl").at(-1) ?? inSeries("forecast").at(-1) ?? today() ?? layers[0];
+/** The published hazards, the main one first. */
+export const hazards = (scenario = "") => showing("hazard").map((series) => inSeries(series, scenario)[0]);
 
 /** @param {Layer} layer */
-export const hasCurrentLegend = (layer) => layer.series === current().series || (isLandMap(layer) && isLandMap(current()));
+export const isLandMap = ({ series }) => series.shows === "cover" || series.shows === "forecast";
+
+const observed = () => inSeries(showing("cover")[0]);
+
+/** The newest map. Bare GeoTIFFs have none. */
+export const today = () => observed().slice(-1)[0];
+
+/** The layer that says most, which the page opens on. */
+export function opening() {
+  const series = ["hazard", "chance", "forecast", "cover"].flatMap(showing)[0] ?? allSeries[0];
+  return inSeries(series).slice(-1)[0];
+}
+
+/** The layer on the map. */
+export const current = () => find(state.layer) ?? opening();
+
+/** @param {Layer} layer */
+const hasScenarios = ({ series }) => series.layers.some(({ scenario }) => scenario);
+
+/** The scenario of the layer on the map or, if that is the same under all, the one that was looked at last. */
+export const scenarioInForce = () => (hasScenarios(current()) ? current() : find(state.future))?.scenario ?? "";
+
+/** @returns {Series | undefined} */
+export const mainForecast = () => showing("forecast")[0];
+
+/** The forecast that figures end on: a single model's only while one of its maps, or the past, is looked at. */
+function finalForecast() {
+  return [current(), find(state.future)].find((layer) => layer?.series.shows === "forecast")?.series ?? mainForecast();
+}
+
+/** The observed maps, and then the forecast that is in force. */
+export const landOverTime = () => [...observed(), ...inSeries(finalForecast(), scenarioInForce())];
 
 /**
  * Puts a layer on the map. Hidden classes stay hidden if it has the same legend.
  * @param {Layer} layer
+ * @param {{scenario?: string, forecast?: Series, continuing?: boolean}} [options] What stays in force beside it.
  */
-export function choose(layer) {
-  const future = [layer, current()].find(({ series }) => FORECASTS.includes(series));
-  update({ layer: layer.id, hide: hasCurrentLegend(layer) ? state.hide : "", future: future?.id ?? state.future });
+export function choose(layer, options = {}) {
+  const scenario = hasScenarios(layer) ? layer.scenario : (options.scenario ?? scenarioInForce());
+  const kept = layer.series.shows === "cover" ? (options.forecast ?? finalForecast()) : mainForecast();
+  const forecast = layer.series.shows === "forecast" ? layer.series : kept;
+  const isUsual = forecast === mainForecast() && !scenario;
+  update({
+    layer: layer.id,
+    hide: layer.legendKey === current().legendKey ? state.hide : "",
+    future: isUsual ? "" : (inSeries(forecast, scenario).at(-1)?.id ?? ""),
+  }, options.continuing);
 }
 
 /** @param {Layer} layer */
 export const fullTitle = ({ title, scenario }) =>
-  scenario && !title.includes(scenarioTitle(scenario)) ? `${title} (${scenarioTitle(scenario)})` : title;
+  (scenario && !title.includes(scenarioTitle(scenario)) ? `${title} (${scenarioTitle(scenario)})` : title);

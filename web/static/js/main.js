@@ -1,35 +1,63 @@
-import { request } from "./api.js";
-import { button, byId, empty, fill, h } from "./dom.js";
-import { layers, listLayers } from "./layers.js";
-import { loadRegion } from "./region.js";
-import { state } from "./state.js";
+import { followBuild, listRegions } from "./api.js";
 import { startBackdrop } from "./backdrop.js";
 import { startCard } from "./card.js";
+import { button, byId, empty, fill, h, toast } from "./dom.js";
 import { startPointing } from "./draw.js";
 import { startHeader } from "./header.js";
+import { layers, listLayers } from "./layers.js";
+import { startLinkCheck } from "./link.js";
+import { idle } from "./loading.js";
 import { startMap } from "./map.js";
 import { startPicker } from "./picker.js";
+import { startPeek } from "./place.js";
 import { startPrint } from "./print.js";
+import { loadRegion } from "./region.js";
 import { startShapes } from "./shapes.js";
+import { startSpots } from "./spots.js";
+import { handover, reload, state } from "./state.js";
 import { startSwipe } from "./swipe.js";
 import { startTabs } from "./tabs.js";
 import { startTimeline } from "./timeline.js";
+import { startUploads } from "./upload.js";
+
+// The list and the time slider take their room before the map is fitted to what is left.
+const PARTS = [
+  startPicker, startTimeline, startMap, startShapes, startBackdrop, startSwipe, startSpots, startPointing,
+  startUploads, startCard, startTabs, startPeek, startLinkCheck, startPrint,
+];
 
 async function start() {
-  const regions = await request("api/regions");
-  if (regions.length === 0) return fill(byId("start"), empty("Nothing is published yet", "Make a build with landcast build, and load this page again."));
+  const regions = await listRegions();
+  if (regions.length === 0) {
+    return fill(byId("start"), empty("Nothing is published yet", "Run landcast build, and load this page again."));
+  }
   state.region ||= regions[0].id;
   await loadRegion();
   listLayers();
-  if (layers.length === 0) return fill(byId("start"), empty("This region has no layers", "Build it again with landcast build."));
+  if (layers.length === 0) {
+    return fill(byId("start"), empty("This region has no layers", "Build it again with landcast build."));
+  }
 
   document.body.classList.remove("starting");
   byId("start").remove();
   startHeader(regions);
-  // The list and the time slider take their room before the map is fitted to what is left.
-  for (const part of [startPicker, startTimeline, startMap, startShapes, startBackdrop, startSwipe, startPointing, startCard, startTabs, startPrint]) part();
+  for (const part of PARTS) part();
+  document.addEventListener("visibilitychange", () => document.hidden || followBuild());
+  if (handover.notice) toast(handover.notice);
+  if (handover.focus) refocus(handover.focus);
+}
+
+/** @param {string} id A control's, which may come only with the part that holds it. */
+async function refocus(id) {
+  if (!document.getElementById(id)) await idle();
+  if (document.activeElement !== document.body) return;
+  (document.getElementById(id) ?? byId("map")).focus({ preventScroll: true });
 }
 
 start().catch((/** @type {Error} */ error) =>
-  fill(byId("start"), empty("The map could not be opened", error.message),
-    h("p", {}, button("Try again", () => location.reload()), " ", h("a", { class: "button", href: "./" }, "Go to the start"))));
+  fill(byId("start"),
+    empty("The map could not be opened", error.message),
+    h("p", {},
+      button("Try again", () => reload(), { id: "reload" }),
+      " ",
+      h("a", { class: "button", href: "./" }, "Go to the start"))));

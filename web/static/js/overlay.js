@@ -1,35 +1,33 @@
-// Draws one of the region's layers in a pane of the map.
+// Draws one of the region's layers in a pane of the map, or says that it has not.
 
 /** @import { Layer } from "./layers.js" */
-import { layerURL, legendOf, tileJSON } from "./api.js";
-import { byId, toast } from "./dom.js";
-import { hasCurrentLegend } from "./layers.js";
+/** @import { Look } from "./look.js" */
+import { followBuild, NO_ANSWER, tileTemplate } from "./api.js";
+import { byId, fill } from "./dom.js";
+import { fullTitle } from "./layers.js";
+import { problem, retries } from "./loading.js";
+import { styleOf } from "./look.js";
 import { map } from "./map.js";
 import { toBounds } from "./region.js";
-import { cuts, defaults, numbers } from "./state.js";
 
-/**
- * The style options that the view asks of a layer, or undefined if it hides all of it.
- * @param {Layer} layer
- */
-export async function styleOf(layer) {
-  const options = new URLSearchParams();
-  if (layer.kind === "percentile" && String(cuts()) !== defaults.cuts) options.set("cuts", String(cuts()));
-  const { type, entries } = await legendOf(layer);
-  const hidden = hasCurrentLegend(layer) && type !== "ramp" ? numbers("hide") : [];
-  const shown = entries.filter((_, i) => !hidden.includes(i));
-  if (shown.length < entries.length) options.set("classes", shown.map((entry) => entry.name).join());
-  return shown.length > 0 ? options : undefined;
-}
+/** The tiles that are being replaced stay this long at most, so that nothing flickers. */
+const GRACE_MS = 400;
+/** Tiles count as failed when none has come for this long. */
+const STALL_MS = 15_000;
 
 /** @type {Set<Overlay>} */
-const loading = new Set();
+const busy = new Set();
+/** @type {Map<Overlay, {title: string, cause: string}>} */
+const failed = new Map();
 
 export class Overlay {
-  #url = "";
-  #turn = 0;
-  /** @type {L.TileLayer[]} The newest comes last. Older ones stay until it has loaded, so that nothing flickers. */
-  #tiles = [];
+  /** @type {{layer?: Layer, look: Look, tiles?: L.TileLayer}} A new object for each attempt. */
+  #drawing = { look: {} };
+  /** @type {L.TileLayer | undefined} */
+  #replaced;
+  #grace = 0;
+  #stall = 0;
+  #retried = 0;
 
   /** @param {string} name */
   constructor(name) {
@@ -39,56 +37,105 @@ export class Overlay {
 
   /**
    * @param {Layer | undefined} layer
-   * @param {(layer: Layer) => Promise<URLSearchParams | undefined>} [style]
+   * @param {Look} [look]
    */
-  async show(layer, style = styleOf) {
-    const turn = ++this.#turn;
-    this.#setLoading(true);
-    const url = layer ? await tileURL(layer, style).catch((error) => (toast(error.message), "")) : "";
-    if (turn !== this.#turn) return;
-    if (url !== this.#url && layer && url) this.#add(url, layer);
-    if (!url) this.#keep(0);
-    this.#url = url;
-    this.#setLoading(this.#tiles.some((tiles) => tiles.isLoading()));
+  show(layer, look = {}) {
+    const isShown = layer === this.#drawing.layer && JSON.stringify(look) === JSON.stringify(this.#drawing.look);
+    if (!isShown || failed.has(this)) this.#draw(layer, look);
   }
 
   /**
-   * @param {string} url
-   * @param {Layer} layer
+   * @param {Layer | undefined} layer
+   * @param {Look} look
    */
-  #add(url, layer) {
-    const bounds = toBounds(layer.bbox).pad(0.05);
-    const tiles = L.tileLayer(url, { pane: this.name, maxZoom: map.getMaxZoom(), bounds: bounds.getEast() > 180 ? undefined : bounds });
-    const settle = () => {
-      if (tiles !== this.#tiles.at(-1)) return;
-      this.#keep(1);
-      this.#setLoading(false);
-      tiles.setOpacity(1);
+  async #draw(layer, look) {
+    // A browser would go on waiting for a tile that hangs, if it were asked for at the same address.
+    if (failed.has(this)) this.#retried++;
+    this.#retire();
+    const drawing = { layer, look };
+    this.#drawing = drawing;
+    this.#report("busy");
+    try {
+      const style = layer && (await styleOf(layer, look));
+      const template = layer && style && (await tileTemplate(layer, style, this.#retried));
+      if (drawing !== this.#drawing) return;
+      if (layer && template) this.#add(layer, template);
+      else this.#report("drawn");
+    } catch (error) {
+      if (drawing === this.#drawing) this.#report("failed", /** @type {Error} */ (error).message);
+    }
+  }
+
+  /**
+   * @param {Layer} layer
+   * @param {string} template
+   */
+  #add(layer, template) {
+    const box = toBounds(layer.bbox).pad(0.05);
+    const tiles = L.tileLayer(template, {
+      pane: this.name, maxZoom: map.getMaxZoom(), bounds: box.getEast() > 180 ? undefined : box,
+      opacity: this.#replaced ? 0 : 1,
+    });
+    this.#drawing.tiles = tiles;
+    let broken = false;
+    const review = () => {
+      if (tiles !== this.#drawing.tiles || broken) return;
+      this.#report(tiles.isLoading() ? "busy" : "drawn");
     };
-    tiles.on({ load: settle, loading: () => this.#setLoading(true), tileerror: () => toast("Part of the map could not be loaded.") });
-    for (const unseen of this.#tiles.splice(1)) unseen.remove();
-    this.#tiles.push(tiles.setOpacity(this.#tiles.length > 0 ? 0 : 1));
-    if (!tiles.addTo(map).isLoading()) settle();
+    const fail = () => {
+      if (tiles !== this.#drawing.tiles || broken) return;
+      broken = true;
+      this.#report("failed", "Some of its tiles did not arrive.");
+      // An image does not tell why it was refused.
+      followBuild();
+    };
+    tiles.on({ loading: review, tileload: review, load: review, tileerror: fail }).addTo(map);
+    review();
   }
 
-  /** @param {number} count */
-  #keep(count) {
-    for (const old of this.#tiles.splice(0, this.#tiles.length - count)) old.remove();
+  #retire() {
+    const { tiles } = this.#drawing;
+    if (this.#replaced) {
+      tiles?.remove();
+    } else if (tiles) {
+      this.#replaced = tiles;
+      this.#grace = setTimeout(() => this.#reveal(), GRACE_MS);
+    }
   }
 
-  /** @param {boolean} busy */
-  #setLoading(busy) {
-    loading[busy ? "add" : "delete"](this);
-    byId("frame").ariaBusy = loading.size > 0 ? "true" : null;
+  #reveal() {
+    clearTimeout(this.#grace);
+    this.#replaced?.remove();
+    this.#replaced = undefined;
+    this.#drawing.tiles?.setOpacity(1);
+  }
+
+  /**
+   * @param {"busy" | "drawn" | "failed"} status
+   * @param {string} [cause]
+   */
+  #report(status, cause = NO_ANSWER) {
+    const { layer, look } = this.#drawing;
+    clearTimeout(this.#stall);
+    if (status === "busy") this.#stall = setTimeout(() => this.#report("failed"), STALL_MS);
+    else this.#reveal();
+    busy[status === "busy" ? "add" : "delete"](this);
+    byId("frame").ariaBusy = busy.size > 0 ? "true" : null;
+
+    if (status === "failed" && layer) {
+      failed.set(this, { title: fullTitle(layer), cause });
+      retries.set(this, () => this.#draw(layer, look));
+      sayWhatFailed();
+    } else if (failed.delete(this)) {
+      retries.delete(this);
+      sayWhatFailed();
+    }
   }
 }
 
-/**
- * @param {Layer} layer
- * @param {(layer: Layer) => Promise<URLSearchParams | undefined>} style
- */
-async function tileURL(layer, style) {
-  const [options, { tiles }] = await Promise.all([style(layer), tileJSON(layer)]);
-  const version = new URL(tiles[0]).searchParams;
-  return options ? `${layerURL(layer)}/{z}/{x}/{y}{r}.png?${new URLSearchParams([...options, ...version])}` : "";
+function sayWhatFailed() {
+  const failures = [...failed.values()];
+  const titles = [...new Set(failures.map(({ title }) => title))].join("; ");
+  if (failures.length === 0 && byId("undrawn").contains(document.activeElement)) byId("map").focus();
+  fill(byId("undrawn"), failures.length > 0 && problem(`The map is incomplete: ${titles}. ${failures[0].cause}`));
 }

@@ -1,71 +1,97 @@
-// The list of layers, grouped by the question that each answers.
+// The list of layers. The few that a planner needs come first, under the question that each answers.
 
-/** @import { Layer } from "./layers.js" */
+/** @import { Series } from "./layers.js" */
 import { byId, fill, h } from "./dom.js";
-import { choose, current, hazards, inSeries, layers, nearest, questions } from "./layers.js";
-import { region, scenarioTitle } from "./region.js";
+import { allSeries, choose, current, nearest, opening, scenarioInForce } from "./layers.js";
+import { hazardRecords } from "./metrics.js";
 import { watch } from "./state.js";
 
-/** @type {Record<string, string>} The series that are always in view, in this order. The others are one click away. */
-const PLAIN = {
-  cover: "Land cover",
-  change: "Land that changed",
-  "growth-type": "How the town grew",
-  forecast: "Future land cover",
-  sprawl: "Chance of being built on",
-  "forecast-difference": "What a scenario changes",
-  "forecast-uncertainty": "Uncertainty of the forecast",
-  "sprawl-uncertainty": "Uncertainty of building",
+/** @type {Record<string, string>} */
+const QUESTIONS = {
+  risk: "What is at risk?",
+  reason: "Why is it at risk?",
+  forecast: "What is forecast?",
+  trust: "How sure is it?",
+  cover: "What has happened?",
+  change: "What has happened?",
+  context: "Other maps",
 };
 
-/** @param {Layer} layer */
-export const seriesTitle = ({ series, title, year, scenario }) =>
-  (year ? (PLAIN[series] ?? title.replace(`, ${scenarioTitle(scenario)}`, "").replace(/,? (by |in )?\d{4}( to \d{4})?/, "")) : title);
+/** @param {Series} series */
+const tierOf = (series) => (series === opening().series ? "lead" : series.tier);
 
-/** @param {Layer} layer */
-const isMain = (layer) => layer.series in PLAIN || layer.kind === "percentile" || layer.series.startsWith("backtest-") || !layer.year;
+/** @param {Series} series */
+function headingOf({ tier, model, shows, topic }) {
+  if (tier === "annex" && model) return model;
+  return QUESTIONS[shows === "reason" ? shows : topic] ?? QUESTIONS.context;
+}
 
-/** One layer of each series, the main ones first. */
-function entries() {
-  const order = [...hazards().map((layer) => layer.series), ...Object.keys(PLAIN), ...layers.map((layer) => layer.series).sort()];
-  return [...new Set(order)].flatMap((series) => inSeries(series).slice(0, 1));
+/**
+ * The series of some tiers by question and, in the annex, by model.
+ * @param {Series["tier"][]} tiers
+ */
+export function groupsOf(tiers) {
+  const chosen = allSeries.filter((series) => tiers.includes(tierOf(series)));
+  return [...new Set([...Object.values(QUESTIONS), ...chosen.map(headingOf)])]
+    .map((heading) => ({ heading, listed: chosen.filter((series) => headingOf(series) === heading) }))
+    .filter(({ listed }) => listed.length > 0);
 }
 
 export function startPicker() {
-  const narrow = matchMedia("(max-width: 1080px)");
+  const [picker, narrow] = [byId("picker"), matchMedia("(max-width: 1080px)")];
   const fold = () => byId("drawer").toggleAttribute("open", !narrow.matches);
   narrow.addEventListener("change", fold);
   fold();
 
-  const all = entries();
-  fill(byId("picker"), Object.entries(questions).map(([topic, question]) => {
-    const listed = all.filter((layer) => layer.topic === topic && (layer.id !== "hillshade" || all.length === 1));
-    const more = listed.filter((layer) => !isMain(layer) && topic !== "context");
-    const withheld = topic === "risk" && withheldList();
-    return (listed.length > 0 || withheld) && h("fieldset", {},
-      h("legend", {}, listed.length === all.length ? "Layers" : question),
-      listed.filter((layer) => !more.includes(layer)).map(radio),
-      more.length > 0 && h("details", {}, h("summary", {}, topic === "risk" ? "Why it is at risk" : "Each model"), more.map(radio)),
-      withheld);
-  }));
+  const leads = groupsOf(["lead"]);
+  const risks = leads.find(({ heading }) => heading === QUESTIONS.risk)?.listed ?? [];
+  const others = leads.filter(({ listed }) => listed !== risks);
+  const withheld = withheldList();
+  fill(picker,
+    (risks.length > 0 || withheld) && group(QUESTIONS.risk, risks, withheld),
+    others.map(({ heading, listed }) => group(listed.length === allSeries.length ? "Layers" : heading, listed)),
+    folded("More layers", "more"),
+    folded("Each model, for analysts", "annex"));
   watch(["layer"], () => {
-    for (const input of byId("picker").querySelectorAll("input")) {
-      input.checked = input.value === current().series;
-      if (input.checked) input.closest("#picker details")?.toggleAttribute("open", true);
+    for (const input of picker.querySelectorAll("input")) {
+      input.checked = input.value === current().series.id;
+      if (!input.checked) continue;
+      input.closest("#picker details")?.toggleAttribute("open", true);
+      if (!narrow.matches) input.parentElement?.scrollIntoView({ block: "nearest" });
     }
   });
   // Arrow keys also click, but with no pointer, and must not fold the list that they move through.
-  byId("picker").addEventListener("click", (event) => event.detail > 0 && /** @type {Element} */ (event.target).closest(".choice") && fold());
+  picker.addEventListener("click", ({ detail, target }) => {
+    if (detail > 0 && /** @type {Element} */ (target).closest(".choice")) fold();
+  });
 }
 
-/** @param {Layer} layer */
-const radio = (layer) =>
-  h("label", { class: "choice" },
-    h("input", { type: "radio", name: "layer", value: layer.series, onchange: () => choose(nearest(layer.series, current())) }),
-    seriesTitle(layer));
+/**
+ * @param {string} title
+ * @param {Series["tier"]} tier
+ */
+function folded(title, tier) {
+  const groups = groupsOf([tier]).map(({ heading, listed }) => group(heading, listed));
+  return groups.length > 0 && h("details", { class: "tier" }, h("summary", {}, title), groups);
+}
+
+/**
+ * @param {string} heading
+ * @param {Series[]} listed
+ * @param {HTMLElement | false} [after]
+ */
+const group = (heading, listed, after) => h("fieldset", {}, h("legend", {}, heading), listed.map(radio), after);
+
+/** @param {Series} series */
+function radio(series) {
+  const onchange = () => choose(nearest(series, { year: current().year, scenario: scenarioInForce() }));
+  return h("label", { class: "choice" },
+    h("input", { type: "radio", name: "layer", id: `series-${series.id}`, value: series.id, onchange }),
+    series.title);
+}
 
 function withheldList() {
-  const withheld = region.metrics.hazards?.groups.filter((hazard) => hazard.withheld) ?? [];
+  const withheld = hazardRecords().filter((hazard) => hazard.withheld);
   return withheld.length > 0 && h("details", { class: "withheld" },
     h("summary", {}, `${withheld.length} withheld`),
     h("dl", {}, withheld.flatMap((hazard) => [h("dt", {}, hazard.title), h("dd", {}, hazard.withheld)])));

@@ -1,48 +1,79 @@
 // The Place tab: all that the layers say of one cell.
 
+/** @import { Child } from "./dom.js" */
 /** @import { Layer } from "./layers.js" */
 /** @import { Readings } from "./types.js" */
 import { legendOf, point } from "./api.js";
-import { button, empty, h, swatch, table } from "./dom.js";
+import { button, byId, empty, h, note, swatch, table } from "./dom.js";
 import { brief } from "./format.js";
 import { contains, polygonsIn } from "./geometry.js";
-import { current, fullTitle, hazards, inSeries, isLandMap, landOverTime, layers, nearest } from "./layers.js";
-import { seriesTitle } from "./picker.js";
+import { cutsInForce, forecastInForce } from "./inforce.js";
+import {
+  companion, current, fullTitle, hazards, inSeries, isLandMap, landOverTime, layers, scenarioInForce, showing, today,
+} from "./layers.js";
+import { load } from "./loading.js";
 import { region } from "./region.js";
 import { chooseZone } from "./selection.js";
-import { numbers } from "./state.js";
+import { cuts, numbers, state, watch } from "./state.js";
 
 export async function placeTab() {
   const place = numbers("place");
-  if (place.length !== 2) return [empty("Click a place on the map", "You will see its history, its forecast, its risks and the reasons for them.")];
+  if (place.length !== 2) {
+    return [empty("Pick a place on the map", "You will see its history, its forecast, its risks and their reasons.")];
+  }
   const readings = await point(place);
+  if (Object.values(readings).every(({ value }) => value === null)) {
+    return [heading(place), empty("Nothing is mapped here", "Pick a place within the region.")];
+  }
+  const [ranked, land] = [hazards(scenarioInForce()), landOverTime()];
+  const chances = showing("chance")
+    .filter((series) => series.tier === "lead" || series === current().series)
+    .map((series) => inSeries(series, scenarioInForce()));
+  const told = [ranked, land, ...chances].flat();
+  // Bare GeoTIFFs have no story to tell, so all of them are listed.
+  const others = today() ? [current()].filter((layer) => !told.includes(layer)) : layers;
+  return [
+    heading(place),
+    others.length > 0 &&
+      section("On the map", others.map((layer) => reading(fullTitle(layer), label(layer, readings)))),
+    ranked.length > 0 && section("Risk", await risks(ranked, readings)),
+    overTime("History and forecast", "Land cover", land, readings),
+    chances.map((frames) => overTime(frames[0].series.title, "Chance", frames, readings)),
+  ];
+}
+
+/** On a phone the tab lies below the map, so the map itself gives the first answer. */
+export function startPeek() {
+  watch(["place", "tab", "layer", "cuts"], () => load(byId("peek"), async () => {
+    const [layer, place] = [current(), numbers("place")];
+    // The tab says why it has no readings.
+    const readings = state.tab === "place" && place.length === 2 && (await point(place).catch(() => undefined));
+    if (!readings) return [];
+    const more = button("Details", () => byId("tabs").scrollIntoView());
+    return [h("p", {}, `${fullTitle(layer)}: `, h("b", {}, label(layer, readings))), more];
+  }));
+}
+
+/** @param {number[]} place */
+function heading(place) {
   const { lng: lon, lat } = L.latLng(place[1], place[0]).wrap();
   const zone = region.zones.find((candidate) => contains(polygonsIn(candidate), place))?.properties.name;
-  const title = h("h2", { class: "subject" },
+  return h("h2", { class: "subject" },
     `${Math.abs(lat).toFixed(4)}° ${lat < 0 ? "S" : "N"}, ${Math.abs(lon).toFixed(4)}° ${lon < 0 ? "W" : "E"}`,
     zone && button(zone, () => chooseZone(zone), { class: "plain" }));
-  if (Object.values(readings).every(({ value }) => value === null)) return [title, empty("Nothing is mapped here", "Click within the region.")];
-
-  const { scenario } = current();
-  const applying = hazards(scenario).filter((hazard) => readings[hazard.id].value !== null);
-  const unranked = hazards().length > 0 && applying.length === 0 ? [h("p", { class: "note" }, "Not ranked: none of the changes applies to this kind of land.")] : [];
-  const told = (/** @type {Layer} */ layer) => isLandMap(layer) || layer.topic === "risk" || layer.series === "sprawl";
-  // Bare GeoTIFFs have no story to tell, so all of them are listed.
-  const others = region.metrics.classes.length === 0 ? layers : [current()].filter((layer) => !told(layer));
-  return [
-    title,
-    section("Risk", [...unranked, ...await Promise.all(applying.map((hazard) => risk(hazard, readings)))]),
-    section("History and forecast", overTime(landOverTime(), "Land cover", readings)),
-    section("Chance of being built on", overTime(inSeries("sprawl", scenario), "Chance", readings)),
-    section("On the map", others.map((layer) => h("p", { class: "reading" }, h("span", {}, fullTitle(layer)), h("b", {}, label(layer, readings))))),
-  ];
 }
 
 /**
  * @param {string} title
- * @param {HTMLElement[]} content
+ * @param {Child[]} content
  */
-const section = (title, content) => content.length > 0 && h("section", {}, h("h3", {}, title), content);
+const section = (title, content) => h("section", {}, h("h3", {}, title), content);
+
+/**
+ * @param {string} title
+ * @param {Child[]} value
+ */
+const reading = (title, value) => h("p", { class: "reading" }, h("span", {}, title), h("b", {}, value));
 
 /**
  * @param {Layer} layer
@@ -50,8 +81,19 @@ const section = (title, content) => content.length > 0 && h("section", {}, h("h3
  */
 function label(layer, readings) {
   const { value, label: text } = readings[layer.id];
-  const color = layer.classes.find((entry) => entry.value === value)?.color_hint;
-  return [color && swatch(`#${color}`), text];
+  const color = isLandMap(layer) && layer.classes.find((entry) => entry.value === value)?.color_hint;
+  return [color && swatch(`#${color}`), value === null ? "Nothing here" : text];
+}
+
+/**
+ * @param {Layer[]} ranked
+ * @param {Readings} readings
+ */
+async function risks(ranked, readings) {
+  const applying = ranked.filter((hazard) => readings[hazard.id].value !== null);
+  if (applying.length === 0) return [note("Not ranked: none of the changes applies to this kind of land.")];
+  const views = await Promise.all(applying.map((hazard) => risk(hazard, readings)));
+  return [cutsInForce(), ...forecastInForce(applying[0]), ...views];
 }
 
 /**
@@ -60,31 +102,47 @@ function label(layer, readings) {
  */
 async function risk(hazard, readings) {
   const { value, label: level } = readings[hazard.id];
-  const color = (await legendOf(hazard)).entries.find(({ title }) => title === level)?.color;
-  const why = nearest(hazard.series.replace(/^hazard-/, "reason-"), hazard);
-  const reason = why?.scenario === hazard.scenario ? readings[why.id] : undefined;
+  const { entries } = await legendOf(hazard);
+  const percentile = Math.floor(Number(value));
+  const color = entries.find(({ title }) => title === level)?.color;
+  const why = percentile >= Math.min(...cuts()) && companion(hazard, "reason");
   return h("div", { class: "risk" },
-    h("p", { class: "reading" }, h("span", {}, seriesTitle(hazard)), h("b", {}, color && swatch(color), level)),
-    h("p", { class: "note" },
-      `Ranks above ${Math.min(Math.floor(Number(value)), 99)}% of the land that could change this way.`,
-      reason && reason.value !== null && [" Main reason: ", h("b", {}, reason.label), "."]));
+    reading(hazard.series.title, [color && swatch(color), level]),
+    note(
+      `Ranks ${percentile} out of 100 among the land that could change this way. `,
+      why && (readings[why.id].value === null
+        ? "Reasons are kept only within the standard cut-offs."
+        : ["Main reason: ", h("b", {}, readings[why.id].label), "."])));
 }
 
 /**
+ * @param {string} title
+ * @param {string} column
  * @param {Layer[]} frames
- * @param {string} heading
  * @param {Readings} readings
  */
-function overTime(frames, heading, readings) {
-  if (frames.every((layer) => readings[layer.id].value === null)) return [];
+function overTime(title, column, frames, readings) {
+  const valueIn = (/** @type {number} */ i) => readings[frames[i].id].value;
+  if (frames.every((_, i) => valueIn(i) === null)) return undefined;
   // Mapped years in a row that have one class share a line.
-  const goesOn = (/** @type {number} */ i) => i > 0 && frames[i]?.model === "" && readings[frames[i].id].value === readings[frames[i - 1].id].value;
+  const goesOn = (/** @type {number} */ i) => i > 0 && frames[i]?.model === "" && valueIn(i) === valueIn(i - 1);
   const rows = frames.flatMap((layer, i) => {
     if (goesOn(i)) return [];
     const last = frames.find((_, j) => j >= i && !goesOn(j + 1)) ?? layer;
-    const doubt = readings[`${layer.series}-${layer.year}-uncertainty${layer.scenario && "."}${layer.scenario}`]?.value;
-    const sureness = typeof doubt === "number" ? [h("meter", { value: doubt, "aria-hidden": "true" }), brief(Number(doubt.toFixed(2)))] : !layer.model && "mapped";
-    return [[last === layer ? layer.year : `${layer.year}–${last.year}`, label(layer, readings), sureness]];
+    const years = last === layer ? layer.year : `${layer.year}–${last.year}`;
+    return [[years, label(layer, readings), layer.model ? uncertainty(layer, readings) : "mapped"]];
   });
-  return [h("div", { class: "years" }, table(["Year", heading, "Uncertainty, 0 to 1"], rows))];
+  return section(title, [
+    ...forecastInForce(frames.at(-1)),
+    h("div", { class: "years" }, table(["Year", column, "Uncertainty, 0 to 1"], rows)),
+  ]);
+}
+
+/**
+ * @param {Layer} layer
+ * @param {Readings} readings
+ */
+function uncertainty(layer, readings) {
+  const value = readings[companion(layer, "uncertainty")?.id ?? ""]?.value;
+  return typeof value === "number" && [h("meter", { value, "aria-hidden": "true" }), brief(Number(value.toFixed(2)))];
 }

@@ -1,23 +1,28 @@
 // What the zones are ranked by, which follows the layer on the map.
 
+/** @import { Child } from "./dom.js" */
 /** @import { Layer } from "./layers.js" */
 /** @import { Zone } from "./types.js" */
 import { legendOf } from "./api.js";
-import { budgetOf, focusClass, levelsByZone, tabled } from "./figures.js";
+import { focusClass, levelsByZone } from "./figures.js";
 import { hectares, percent, signed, sum, titleOf } from "./format.js";
-import { current, fullTitle, hazards, isLandMap, landOverTime, nearest, today } from "./layers.js";
-import { region, scenarioTitle } from "./region.js";
-import { cuts } from "./state.js";
+import { cutsInForce, forecastInForce } from "./inforce.js";
+import { current, fullTitle, hazards, isLandMap, landOverTime, scenarioInForce, today } from "./layers.js";
+import { balancesOf, budgetOf, landClasses, scenarioTitle, tabled } from "./metrics.js";
+import { region } from "./region.js";
+import { cuts, cutsMoved } from "./state.js";
 
 /**
  * @typedef {object} Column
+ * @property {string} name What it measures. A sort carries over only to a column of the same name.
  * @property {string} title
  * @property {string} key Its heading in the CSV.
  * @property {(value: number) => string} format
  *
  * @typedef {object} Ranking
- * @property {Layer} layer
+ * @property {string} name Differs between any two rankings.
  * @property {string} caption
+ * @property {Child[]} inForce
  * @property {string} color
  * @property {Column[]} columns The first one ranks, until another is chosen.
  * @property {(zone: Zone) => number[]} values
@@ -27,14 +32,12 @@ import { cuts } from "./state.js";
 /** @returns {Promise<Ranking>} */
 export async function ranking() {
   const layer = current();
-  const budget = budgetOf(layer)?.by_zone;
-  if (budget) return byBudget(layer, budget);
-  const effect = effectOf(layer)?.by_zone;
-  if (effect) return byEffect(layer, effect);
+  if (budgetOf(layer, region.zones[0])) return byBudget(layer);
+  if (balancesOf(layer, region.zones[0])) return byEffect(layer);
   if (isLandMap(layer)) return byClass(layer);
-  const hazard = nearest(layer.series.replace(/^reason-/, "hazard-"), layer);
-  const ranked = hazard?.kind === "percentile" ? hazard : hazards(layer.scenario)[0];
-  return ranked ? byRisk(ranked) : byClass(landOverTime().slice(-1)[0]);
+  const ranked = hazards(scenarioInForce());
+  const hazard = ranked.find(({ series }) => series.hazard === layer.series.hazard) ?? ranked[0];
+  return hazard ? byRisk(hazard) : byClass(landOverTime().slice(-1)[0]);
 }
 
 /**
@@ -43,6 +46,9 @@ export async function ranking() {
  */
 const percentOf = (part, zone) => (100 * part) / (sum(tabled(today(), zone).hectares) || Infinity);
 
+/** @param {string} name */
+const inHectares = (name) => ({ name, title: titleOf(name), key: `${name}_ha`, format: hectares });
+
 /**
  * @param {Layer} layer
  * @returns {Promise<Ranking>}
@@ -50,10 +56,14 @@ const percentOf = (part, zone) => (100 * part) / (sum(tabled(today(), zone).hect
 async function byRisk(layer) {
   const [levelsIn, { entries }] = await Promise.all([levelsByZone(layer), legendOf(layer)]);
   return {
-    layer, color: entries[0].color, caption: `${fullTitle(layer)}: hectares at each level`,
+    name: cutsMoved() ? `${layer.id}-cuts-${cuts().join("-")}` : layer.id,
+    caption: `${fullTitle(layer)}: hectares at each level`,
+    inForce: [cutsInForce(), ...forecastInForce(layer)],
+    color: entries[0].color,
     columns: [
-      ...entries.map(({ name, title }, i) => ({ title, key: `${name}_ha_from_percentile_${cuts()[i]}`, format: hectares })),
-      { title: "% High", key: "high_percent_of_zone", format: percent },
+      ...entries.map(({ name, title }, i) =>
+        ({ name: `${name}-risk`, title, key: `${name}_ha_from_percentile_${cuts()[i]}`, format: hectares })),
+      { name: "percent-high", title: "% High", key: "high_percent_of_zone", format: percent },
     ],
     values: (zone) => {
       const levels = levelsIn(zone).map((level) => level.hectares);
@@ -64,33 +74,33 @@ async function byRisk(layer) {
 
 /**
  * @param {Layer} layer
- * @param {import("./types.js").Estimate[]} estimates
  * @returns {Ranking}
  */
-function byBudget(layer, estimates) {
-  const { classes } = region.metrics;
-  return {
-    layer, color: classes.find(({ role }) => role === "built")?.color ?? "", caption: `Hectares newly built on by ${layer.year}`,
-    columns: ["expected", "low", "high"].map((key) => ({ title: titleOf(key), key: `${key}_ha`, format: hectares })),
-    values: ({ id }) => [estimates[id].central, estimates[id].low, estimates[id].high],
-  };
-}
-
-/** @param {Layer} layer */
-const effectOf = ({ series, scenario, model, year }) =>
-  region.metrics.scenarios?.find(({ name }) => name === scenario && series.endsWith("-difference"))?.effects?.find((e) => e.model === model && e.year === year);
+const byBudget = (layer) => ({
+  name: layer.id,
+  caption: `Hectares newly built on by ${layer.year}`,
+  inForce: forecastInForce(layer),
+  color: landClasses().find(({ role }) => role === "built")?.color ?? "",
+  columns: ["expected", "low", "high"].map(inHectares),
+  values: (zone) => {
+    const budget = budgetOf(layer, zone);
+    return budget ? [budget.central, budget.low, budget.high] : [];
+  },
+});
 
 /**
  * @param {Layer} layer
- * @param {import("./types.js").Balance[][]} balances By zone, then class.
  * @returns {Ranking}
  */
-function byEffect(layer, balances) {
-  const keys = /** @type {const} */ (["saved", "displaced", "lost"]);
+function byEffect(layer) {
+  const effects = /** @type {const} */ (["saved", "displaced", "lost"]);
   return {
-    layer, color: `#${layer.classes[0].color_hint}`, caption: `${scenarioTitle(layer.scenario)}: hectares by ${layer.year}, against the trend`,
-    columns: keys.map((key) => ({ title: titleOf(key), key: `${key}_ha`, format: hectares })),
-    values: ({ id }) => keys.map((key) => sum(balances[id].map((balance) => balance[key]))),
+    name: layer.id,
+    caption: `${scenarioTitle(layer.scenario)}: hectares by ${layer.year}, against the trend`,
+    inForce: [],
+    color: `#${layer.classes[0].color_hint}`,
+    columns: effects.map(inHectares),
+    values: (zone) => effects.map((effect) => sum(balancesOf(layer, zone)?.map((balance) => balance[effect]) ?? [])),
   };
 }
 
@@ -101,14 +111,18 @@ function byEffect(layer, balances) {
  */
 function byClass(layer) {
   const [position, start] = [focusClass(), layer.model ? today() : landOverTime()[0]];
-  const { name, title, color } = region.metrics.classes[position];
+  const { name, title, color } = landClasses()[position];
   const first = start === layer ? 1 : 0;
   return {
-    layer, color, byClass: true, caption: `${fullTitle(layer)}: hectares of ${title}`,
+    name: `${layer.id}-${name}`,
+    caption: `${title} in ${layer.year}: hectares${layer.model ? " forecast" : ""}`,
+    inForce: forecastInForce(layer),
+    color,
+    byClass: true,
     columns: [
-      { title: `Since ${start.year}`, key: `change_since_${start.year}_ha`, format: signed },
-      { title: String(layer.year), key: `${name}_ha`, format: hectares },
-      { title: "% of zone", key: "percent_of_zone", format: percent },
+      { name: "change", title: `Since ${start.year}`, key: `change_since_${start.year}_ha`, format: signed },
+      { name: "hectares", title: String(layer.year), key: `${name}_ha`, format: hectares },
+      { name: "percent", title: "% of zone", key: "percent_of_zone", format: percent },
     ].slice(first),
     values: (zone) => {
       const [before, after] = [start, layer].map((map) => tabled(map, zone).hectares[position]);

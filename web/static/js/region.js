@@ -1,33 +1,35 @@
-// The region on the page, which is loaded once.
+// The build on the page, which is loaded once.
 
-/** @import { Item, Metrics, Zone } from "./types.js" */
-import { assetURL, regionURL, request } from "./api.js";
-import { titleOf } from "./format.js";
+/** @import { Item, SeriesRecord, Zone } from "./types.js" */
+import { asset, listSeries, openBuild } from "./api.js";
+import { useMetrics } from "./metrics.js";
 
 export const region = {
   item: /** @type {Item} */ ({}),
-  /** @type {Metrics} Bare GeoTIFFs have none. */
-  metrics: { classes: [], areas: [] },
+  /** @type {SeriesRecord[]} */
+  series: [],
   /** @type {Zone[]} */
   zones: [],
   /** @type {number[]} The box of the mapped land. */
   extent: [],
 };
 
-export async function loadRegion() {
-  region.item = await request(regionURL());
-  const { assets, bbox } = region.item;
-  const files = ["metrics.json", "zones.geojson", "extent.json"];
-  const [metrics, outlines, extent] = await Promise.all(files.map((file) => (assets[file.split(".")[0]]?.href.endsWith(file) ? request(assetURL(file)) : undefined)));
-  Object.assign(region, { metrics: metrics ?? region.metrics, zones: outlines?.features ?? [], extent: extent ?? bbox });
-}
+/** @param {string} file Such as metrics.json. A bare GeoTIFF may have the same stem. */
+export const hasAsset = (file) => region.item.assets[file.split(".")[0]]?.href.endsWith(file);
 
-/** @param {string} name */
-export const scenarioTitle = (name) => region.metrics.scenarios?.find((s) => s.name === name)?.title ?? (titleOf(name) || "Current trend");
+export async function loadRegion() {
+  region.item = await openBuild();
+  const files = ["metrics.json", "zones.geojson", "extent.json"];
+  const [series, metrics, outlines, extent] = await Promise.all([
+    listSeries(),
+    ...files.map((file) => (hasAsset(file) ? asset(file) : undefined)),
+  ]);
+  Object.assign(region, { series, zones: outlines?.features ?? [], extent: extent ?? region.item.bbox });
+  if (metrics) useMetrics(metrics);
+}
 
 export const attribution = () => region.item.properties["landcast:attribution"] ?? "";
 
-/**
- * @param {number[]} bbox West, south, east and north. East is less than west across longitude 180.
- */
-export const toBounds = ([west, south, east, north]) => L.latLngBounds([south, west], [north, east < west ? east + 360 : east]);
+/** @param {number[]} bbox West, south, east and north. East is less than west across longitude 180. */
+export const toBounds = ([west, south, east, north]) =>
+  L.latLngBounds([south, west], [north, east < west ? east + 360 : east]);

@@ -12,7 +12,8 @@ export const chosenZone = () => region.zones.find((zone) => zone.properties.name
 export function chosenPolygons() {
   if (!state.area) return polygonsIn(chosenZone());
   // The address holds polygons apart by "!", rings by "_", and corners by "/".
-  const polygons = state.area.split("!").map((rings) => rings.split("_").map((ring) => ring.split("/").map((corner) => corner.split(",").map(Number))));
+  const polygons = state.area.split("!").map((rings) =>
+    rings.split("_").map((ring) => ring.split("/").map((corner) => corner.split(",").map(Number))));
   return polygons.flat(2).every((corner) => corner.length === 2 && corner.every(Number.isFinite)) ? polygons : [];
 }
 
@@ -24,8 +25,12 @@ export function chosenGeoJSON() {
 
 /** @param {Polygons} polygons */
 export function chooseArea(polygons) {
-  const corner = (/** @type {number[]} */ position) => position.slice(0, 2).map((degrees) => Number(degrees.toFixed(7)));
-  const area = polygons.filter((rings) => rings.length > 0).map((rings) => rings.map((ring) => ring.map(corner).join("/")).join("_")).join("!");
+  const corner = (/** @type {number[]} */ position) =>
+    position.slice(0, 2).map((degrees) => Number(degrees.toFixed(7)));
+  const area = polygons
+    .filter((rings) => rings.length > 0)
+    .map((rings) => rings.map((ring) => ring.map(corner).join("/")).join("_"))
+    .join("!");
   update({ area, zone: "", tab: "area" });
 }
 

@@ -1,12 +1,18 @@
 // The dialog that takes the layer on the map, as it is styled now, to other software.
 
-import { assetURL, layerURL, tileJSON } from "./api.js";
-import { button, byId, h, load } from "./dom.js";
+/** @import { Query } from "./api.js" */
+/** @import { Layer } from "./layers.js" */
+import { addressesOf, followBuild, tileJSON } from "./api.js";
+import { button, byId, empty, fill, h, note } from "./dom.js";
 import { icon } from "./icons.js";
 import { current, fullTitle } from "./layers.js";
+import { load } from "./loading.js";
+import { lookOf, styleOf } from "./look.js";
 import { lonLat, map } from "./map.js";
-import { styleOf } from "./overlay.js";
-import { state } from "./state.js";
+import { leafletPage, openLayersPage } from "./snippets.js";
+import { numbers } from "./state.js";
+
+export const SHARE_TITLE = "Use in QGIS, Leaflet or OpenLayers";
 
 /**
  * Copies a text. Browsers allow that only over HTTPS and on localhost.
@@ -15,47 +21,55 @@ import { state } from "./state.js";
 export const copy = (text) => navigator.clipboard?.writeText(text).then(() => true, () => false);
 
 export function openShare() {
-  const dialog = /** @type {HTMLDialogElement} */ (byId("share"));
-  load(dialog, content).then(() => dialog.showModal());
-}
-
-async function content() {
-  const layer = current();
-  const options = String((await styleOf(layer)) ?? "");
-  const [root, query] = [new URL(".", location.href).href, options && `?${options}`];
-  const xyz = `${root}${layerURL(layer)}/{z}/{x}/{y}.png${query}`;
-  const credit = JSON.stringify((await tileJSON(layer)).attribution ?? "");
-  const [[lon, lat], zoom] = [lonLat(map.getCenter()), Math.round(map.getZoom())];
-  const download = (/** @type {string} */ href, /** @type {string} */ title) => h("a", { class: "button", href, download: true }, icon("download"), title);
-  return [
+  const [dialog, layer] = [/** @type {HTMLDialogElement} */ (byId("share")), current()];
+  const body = h("section", { tabindex: -1 });
+  fill(dialog,
     h("form", { class: "heading", method: "dialog" },
-      h("h2", { id: "share-title" }, "Use in QGIS, Leaflet or OpenLayers"),
+      h("h2", { id: "share-title" }, SHARE_TITLE),
       h("button", { class: "plain", "aria-label": "Close" }, icon("close"))),
     h("p", { class: "about" }, fullTitle(layer)),
+    body);
+  dialog.showModal();
+  load(body, async () => {
+    // A download that the server refuses would not say why.
+    await followBuild();
+    const style = await styleOf(layer, lookOf(layer));
+    return style ? ways(layer, style) : [empty("Every class is hidden", "Tick one in the legend, and come back.")];
+  });
+}
+
+/**
+ * @param {Layer} layer
+ * @param {Query} style
+ */
+async function ways(layer, style) {
+  const opacity = Math.min(Math.max(numbers("opacity")[0] ?? 100, 0), 100) / 100;
+  const addresses = addressesOf(layer, style, opacity);
+  const [[lon, lat], zoom] = [lonLat(map.getCenter()), Math.round(map.getZoom())];
+  const credit = (await tileJSON(layer)).attribution ?? "";
+  const showing = { title: fullTitle(layer), xyz: addresses.xyz, credit, opacity, lon, lat, zoom };
+  return [
     h("h3", {}, "The data"),
-    h("p", { class: "downloads" }, download(assetURL(layer.file), "GeoTIFF"), download(assetURL(`${layer.id}.qml`) + query, "QGIS style"),
+    h("p", { class: "downloads" },
+      download(addresses.geotiff, "GeoTIFF"),
+      download(addresses.qgisStyle, "QGIS style"),
       h("span", { class: "note" }, "Keep both in one folder, and QGIS applies the style.")),
     h("h3", {}, "QGIS and ArcGIS"),
-    snippet("XYZ tiles", "Layer › Add Layer › Add XYZ Layer", xyz),
-    snippet("WMTS", "every layer of the region; Add WMS/WMTS Layer", `${root}wmts/1.0.0/WMTSCapabilities.xml?region=${encodeURIComponent(state.region)}`),
+    snippet("XYZ tiles", "Layer › Add Layer › Add XYZ Layer", addresses.xyz),
+    snippet("WMTS", "every layer of the region; Add WMS/WMTS Layer", addresses.wmts),
     h("h3", {}, "Web maps"),
-    snippet("Leaflet", "", `const map = L.map("map").setView([${lat}, ${lon}], ${zoom});
-L.tileLayer(${JSON.stringify(xyz)}, {
-  attribution: ${credit},
-}).addTo(map);`),
-    snippet("OpenLayers", "", `const source = new ol.source.XYZ({
-  url: ${JSON.stringify(xyz)},
-  attributions: ${credit},
-});
-const map = new ol.Map({
-  target: "map",
-  layers: [new ol.layer.Tile({ source })],
-  view: new ol.View({ center: ol.proj.fromLonLat([${lon}, ${lat}]), zoom: ${zoom} }),
-});`),
-    snippet("TileJSON", "with the legend", `${root}${layerURL(layer)}.json${query}`),
-    h("p", { class: "note" }, "Values at a point and hectares in an area come from the ", h("a", { href: "api/openapi.json" }, "API"), "."),
+    snippet("Leaflet", "a whole page; save it as map.html", leafletPage(showing)),
+    snippet("OpenLayers", "a whole page", openLayersPage(showing)),
+    snippet("TileJSON", "with the legend", addresses.tileJSON),
+    note("Values at a point and hectares in an area come from the ", h("a", { href: addresses.api }, "API"), "."),
   ];
 }
+
+/**
+ * @param {string} href
+ * @param {string} title
+ */
+const download = (href, title) => h("a", { class: "button", href, download: true }, icon("download"), title);
 
 /**
  * @param {string} title
@@ -63,11 +77,13 @@ const map = new ol.Map({
  * @param {string} text
  */
 function snippet(title, hint, text) {
-  const code = h("pre", {}, text);
+  const code = h("pre", { tabindex: text.includes("\n") && 0 }, text);
   const outcome = h("span", { role: "status" });
   const action = button("Copy", async () => {
     getSelection()?.selectAllChildren(code);
     outcome.textContent = (await copy(text)) ? "Copied" : "Press Ctrl+C";
   }, { "aria-label": `Copy ${title}` });
-  return h("div", { class: "snippet" }, h("p", {}, h("b", {}, title), hint && h("span", { class: "note" }, hint), outcome, action), code);
+  return h("div", { class: "snippet" },
+    h("p", {}, h("b", {}, title), h("span", { class: "note" }, hint), outcome, action),
+    code);
 }

@@ -1,8 +1,8 @@
-// The three ways to look closer.
+// The ways to look closer.
 
-/** @import { Key } from "./state.js" */
 import { areaTab } from "./area.js";
-import { button, byId, fill, load } from "./dom.js";
+import { button, byId, fill } from "./dom.js";
+import { load } from "./loading.js";
 import { placeTab } from "./place.js";
 import { region } from "./region.js";
 import { state, update, watch } from "./state.js";
@@ -16,14 +16,19 @@ export function startTabs() {
     { name: "zones", title: "Zones", content: zonesTab },
     { name: "area", title: "Area", content: areaTab },
     { name: "place", title: "Place", content: placeTab },
-  ].slice(region.metrics.areas.length > 0 ? 0 : 1);
-  const open = () => tabs.find(({ name }) => name === (state.tab || (region.zones.length > 0 ? "zones" : "area"))) ?? tabs[0];
+  ].slice(region.zones.length > 0 ? 0 : 1);
+  const open = () => tabs.find(({ name }) => name === state.tab) ?? tabs[0];
   const [list, panel] = [byId("tabs"), byId("panel")];
 
   watch(["tab"], () => {
     fill(panel);
-    fill(list, tabs.map(({ name, title }) => button(title, () => update({ tab: name }),
-      { id: `tab-${name}`, role: "tab", "aria-selected": String(name === open().name), "aria-controls": "panel", tabindex: name === open().name ? 0 : -1 })));
+    fill(list, tabs.map(({ name, title }) => {
+      const isOpen = name === open().name;
+      return button(title, () => update({ tab: name }), {
+        id: `tab-${name}`, role: "tab", "aria-selected": String(isOpen), "aria-controls": "panel",
+        tabindex: isOpen ? 0 : -1,
+      });
+    }));
     panel.setAttribute("aria-labelledby", `tab-${open().name}`);
   });
   list.addEventListener("keydown", ({ key }) => {
@@ -34,24 +39,22 @@ export function startTabs() {
   });
 
   let turn = 0;
-  const show = (/** @type {number} */ delay) => load(panel, async () => {
-    const mine = ++turn;
-    await new Promise((resolve) => setTimeout(resolve, delay));
-    return mine === turn ? open().content() : [];
-  });
-  watch(["cuts"], () => show(open().name === "zones" ? 0 : SETTLE_MS));
-  watch(["layer", "future", "class", "sort"], () => show(0));
-  let opening = true;
-  watch(["tab", "place", "zone", "area"], async () => {
-    const asked = !opening;
-    opening = false;
-    await show(0);
-    if (asked) reveal(list, panel);
+  watch(["layer", "future", "cuts", "class", "sort", "tab", "place", "zone", "area"], async (changed) => {
+    const delay = changed.includes("cuts") && open().name !== "zones" ? SETTLE_MS : 0;
+    await load(panel, async () => {
+      const mine = ++turn;
+      await new Promise((resolve) => setTimeout(resolve, delay));
+      return mine === turn ? open().content() : [];
+    });
+    // Where the panel lies below the map, a tap on the map must leave it in view.
+    const leavesMap = changed.includes("place") && byId("side").offsetTop > byId("stage").offsetTop;
+    const wasAsked = changed.some((key) => ["tab", "place", "zone", "area"].includes(key));
+    if (wasAsked && !leavesMap) reveal(list, panel);
   });
 }
 
 /**
- * Scrolls as little as brings the start of the panel into view, which on a phone would otherwise change unseen.
+ * Scrolls as little as brings the start of the panel into view, which would otherwise change unseen.
  * @param {HTMLElement} list
  * @param {HTMLElement} panel
  */

@@ -1,4 +1,4 @@
-// The time slider. It steps through the chosen layer's years or, if it has only one, through the land cover's.
+// The bar under the map. It says which years the layer shows, and steps through the other years of its series.
 
 /** @import { Layer } from "./layers.js" */
 import { button, byId, fill, h, slider } from "./dom.js";
@@ -9,58 +9,84 @@ import { watch } from "./state.js";
 const FRAME_MS = 1100;
 const LABEL_PIXELS = 44;
 
-function frames() {
-  const own = inSeries(current().series, current().scenario);
-  return own.length > 1 && !isLandMap(current()) ? own : landOverTime();
-}
+const frames = () => (isLandMap(current()) ? landOverTime() : inSeries(current().series, current().scenario));
 
 /** @param {Layer} layer */
 const isFuture = (layer) => layer.year > (today()?.year ?? Infinity);
 
+/** @param {Layer} layer */
+const yearsOf = (layer) => (layer.since && !isLandMap(layer) ? `${layer.since}–${layer.year}` : String(layer.year));
+
+/** @param {Layer} layer */
+const statusOf = (layer) => (isFuture(layer) ? "Forecast" : layer.series.shows === "backtest" ? "Tested" : "Observed");
+
 export function startTimeline() {
   let timer = 0;
+  /** @type {Layer | undefined} Where a drag or a play has got to. All of it is one step in the history. */
+  let reached;
   const play = button(null, () => (timer ? stop() : start()), { class: "play" });
-  const thumb = slider({ "aria-label": "Year" }, (index) => {
-    stop();
-    choose(frames()[Number(index)]);
+  const thumb = slider({ "aria-label": "Year", onchange: stop }, (index) => {
+    if (timer) stop();
+    goTo(frames()[Number(index)]);
   });
   const [caption, marks] = [h("div", { class: "now" }), h("div", { class: "marks", "aria-hidden": "true" })];
-  fill(byId("timeline"), play, caption, h("div", { class: "track" }, thumb, marks));
+  const track = h("div", { class: "track" }, thumb, marks);
+  const toLand = button([icon("play"), "Play the land cover"], () => {
+    goTo(landOverTime()[0]);
+    run();
+    play.focus();
+  });
+  fill(byId("timeline"), play, caption, track, toLand);
 
+  /** @param {Layer} layer */
+  function goTo(layer) {
+    const continuing = reached !== undefined;
+    reached = layer;
+    choose(layer, { continuing });
+  }
   function stop() {
     clearInterval(timer);
     timer = 0;
+    reached = undefined;
     fill(play, icon("play"));
     play.ariaLabel = "Play the years";
   }
-  function start() {
-    if (frames().slice(0, -1).includes(current())) step();
-    else choose(frames()[0]);
+  function run() {
     fill(play, icon("pause"));
     play.ariaLabel = "Pause";
     timer = setInterval(() => byId("frame").ariaBusy || step(), FRAME_MS);
   }
+  function start() {
+    run();
+    if (current() === frames().at(-1)) goTo(frames()[0]);
+    else step();
+  }
   function step() {
-    const [, next, afterNext] = frames().includes(current()) ? frames().slice(frames().indexOf(current())) : [];
-    if (next) choose(next);
+    const [next, afterNext] = frames().slice(frames().indexOf(current()) + 1);
+    if (next) goTo(next);
     if (!afterNext) stop();
   }
 
-  stop();
-  watch(["layer", "future"], draw);
-  addEventListener("resize", draw);
-
   function draw() {
-    const all = frames();
-    byId("timeline").hidden = all.length < 2;
-    if (all.length < 2) return;
-    const onIt = all.includes(current());
-    const at = onIt ? all.indexOf(current()) : all.findLastIndex((layer) => !isFuture(layer));
-    const status = onIt ? (isFuture(all[at]) ? "Forecast" : "Observed") : "Land cover";
-    Object.assign(thumb, { max: all.length - 1, value: at, ariaValueText: `${all[at].year}, ${status.toLowerCase()}` });
-    thumb.style.setProperty("--past", `${(100 * Math.max(all.findLastIndex((layer) => !isFuture(layer)), 0)) / (all.length - 1)}%`);
-    fill(caption, h("strong", {}, all[at].year), h("span", {}, status));
+    const [layer, all] = [current(), frames()];
+    byId("timeline").hidden = landOverTime().length < 2;
+    play.hidden = all.length < 2;
+    track.hidden = all.length < 2;
+    toLand.hidden = all.length > 1;
+    fill(caption, layer.year > 0 && [h("strong", {}, yearsOf(layer)), h("span", {}, statusOf(layer))]);
+    const ariaValueText = `${yearsOf(layer)}, ${statusOf(layer).toLowerCase()}`;
+    Object.assign(thumb, { max: all.length - 1, value: all.indexOf(layer), ariaValueText });
+    const past = Math.max(all.findLastIndex((frame) => !isFuture(frame)), 0);
+    thumb.style.setProperty("--past", `${(100 * past) / (all.length - 1)}%`);
     const every = Math.ceil((all.length * LABEL_PIXELS) / (marks.offsetWidth + LABEL_PIXELS));
-    fill(marks, all.map((layer, i) => h("span", { class: isFuture(layer) && "future" }, (all.length - 1 - i) % every === 0 && layer.year)));
+    fill(marks, all.map((frame, i) =>
+      h("span", { class: isFuture(frame) && "future" }, (all.length - 1 - i) % every === 0 && frame.year)));
   }
+
+  stop();
+  watch(["layer", "future"], () => {
+    if (reached && reached !== current()) stop();
+    draw();
+  });
+  addEventListener("resize", draw);
 }
