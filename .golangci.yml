@@ -39,15 +39,20 @@ linters:
             - { pkg: github.com/landcast-maps/landcast/internal/ingest, desc: imports point down }
             - { pkg: github.com/landcast-maps/landcast/internal/regionfile, desc: imports point down }
             - { pkg: github.com/landcast-maps/landcast/internal/audit, desc: imports point down }
+        below-export:
+          files: [$all, "!$test", "!${base-path}/{cmd,web,internal/export}/**"]
+          deny:
+            - { pkg: github.com/landcast-maps/landcast/internal/export, desc: imports point down }
+            - { pkg: github.com/landcast-maps/landcast/internal/render, desc: imports point down }
         below-files:
-          files: [$all, "!$test", "!${base-path}/{cmd,web,internal/{build,report,scaffold,ingest,regionfile,audit,catalog,sources,sample,zonal}}/**"]
+          files: [$all, "!$test", "!${base-path}/{cmd,web,internal/{build,report,scaffold,ingest,regionfile,audit,export,render,catalog,sources,sample,zonal}}/**"]
           deny:
             - { pkg: github.com/landcast-maps/landcast/internal/catalog, desc: imports point down }
             - { pkg: github.com/landcast-maps/landcast/internal/sources, desc: imports point down }
             - { pkg: github.com/landcast-maps/landcast/internal/sample, desc: imports point down }
             - { pkg: github.com/landcast-maps/landcast/internal/zonal, desc: imports point down }
         below-raster:
-          files: [$all, "!$test", "!${base-path}/{cmd,web,internal/{build,report,scaffold,ingest,regionfile,audit,catalog,sources,sample,zonal,legends,raster}}/**"]
+          files: [$all, "!$test", "!${base-path}/{cmd,web,internal/{build,report,scaffold,ingest,regionfile,audit,export,render,catalog,sources,sample,zonal,legends,raster}}/**"]
           deny:
             - { pkg: github.com/landcast-maps/landcast/internal/raster, desc: imports point down }
         leaves:

@@ -65,7 +65,7 @@ func BenchmarkRender(b *testing.B) {
 				if c.cold {
 					renderer = tiles.NewRenderer(256 << 20)
 				}
-				_, err := renderer.Render(tiles.Request{Source: c.source, Look: c.look, Tile: list[i%len(list)], Size: c.size})
+				_, err := request{c.source, c.look, list[i%len(list)], c.size}.to(renderer)
 				require.NoError(b, err)
 			}
 			for i := 0; i < len(list) && !c.cold; i++ {

@@ -13,7 +13,7 @@ import (
 // Its quarters, which are what is drawn, then err by a quarter of that.
 const tolerance = 0.04
 
-// draw fills an area of the tile. It projects a 3×3 lattice, and splits the area wherever the projection bends.
+// draw fills an area of the picture. It projects a 3×3 lattice, and splits the area wherever the projection bends.
 func (c *canvas) draw(area image.Rectangle) error {
 	// The lattice runs through pixel centres, so that a single pixel is projected exactly.
 	last := area.Max.Sub(image.Pt(1, 1))
@@ -56,7 +56,7 @@ func (c *canvas) draw(area image.Rectangle) error {
 func (c *canvas) straight(whole patch, columns, rows [3]int, nodes [9]orb.Point) bool {
 	pixels := float64(max(whole.span.X, whole.span.Y))
 	// Across a wide area the projection can bend both ways, and so pass through the middle node.
-	if pixels > c.worldPixels()/16 {
+	if pixels > c.widestStraight {
 		return false
 	}
 	slack := tolerance * min(1, planar.Distance(nodes[0], nodes[8])/max(pixels, 1))
@@ -70,17 +70,14 @@ func (c *canvas) straight(whole patch, columns, rows [3]int, nodes [9]orb.Point)
 
 // project returns where the centres of a lattice of pixels lie in the chosen level.
 func (c *canvas) project(columns, rows [3]int) (nodes [9]orb.Point, err error) {
-	fraction := func(tile uint32, pixel int) float64 {
-		return (float64(tile)*float64(c.Size) + float64(pixel) + 0.5) / c.worldPixels()
+	x, y := c.lattice[:9], c.lattice[9:]
+	for i := range nodes {
+		x[i], y[i] = float64(columns[i%3])+0.5, float64(rows[i/3])+0.5
 	}
-	var x, y [9]float64
-	for j, row := range rows {
-		lat := math.Atan(math.Sinh(math.Pi*(1-2*fraction(c.Tile.Y, row)))) * 180 / math.Pi
-		for i, column := range columns {
-			x[3*j+i], y[3*j+i] = fraction(c.Tile.X, column)*360-180, lat
-		}
+	if err := c.view.LonLat(x, y); err != nil {
+		return nodes, err
 	}
-	err = c.Source.Locate(x[:], y[:])
+	err = c.Source.Locate(x, y)
 	full, level := c.Source.Levels()[0], c.Source.Levels()[c.level]
 	for i := range nodes {
 		nodes[i] = orb.Point{x[i] * float64(level.X) / float64(full.X), y[i] * float64(level.Y) / float64(full.Y)}

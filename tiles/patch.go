@@ -9,7 +9,7 @@ import (
 	"github.com/paulmach/orb"
 )
 
-// patch is an area of the tile within which the projection is bilinear.
+// patch is an area of the picture within which the projection is bilinear.
 type patch struct {
 	area image.Rectangle
 	// span is the distance in pixels between the corners, which are the centres of the area's corner pixels.
@@ -50,7 +50,7 @@ func (c *canvas) fill(p patch) error {
 	along := corners[0].step(corners[1], p.span.X)
 	turn := along.step(corners[2].step(corners[3], p.span.X), p.span.Y)
 	for y := p.area.Min.Y; y < p.area.Max.Y; y++ {
-		c.window.sample(c.pixels[y*c.Size:][p.area.Min.X:p.area.Max.X], first, along)
+		c.window.sample(c.pixels[y*c.stride:][p.area.Min.X:p.area.Max.X], first, along)
 		first, along = first.plus(down, 1), along.plus(turn, 1)
 	}
 	return nil

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"hash/crc32"
+	"image"
 	"image/color"
 	"slices"
 	"sync"
@@ -16,18 +17,30 @@ import (
 // Look is a style that is ready to draw with.
 type Look struct {
 	Style *styles.Style
-	// depth is the bits in a pixel, and chunks holds the palette as PNG writes it.
-	depth  int
-	chunks []byte
+	format
+	// hides is true if some values are transparent.
+	hides bool
 }
 
 // NewLook prepares a style.
 func NewLook(style *styles.Style) *Look {
-	look := &Look{Style: style, depth: 1, chunks: paletteChunks(style.Palette)}
-	for 1<<look.depth < len(style.Palette) {
-		look.depth *= 2
+	hides := slices.ContainsFunc(style.Palette[1:], func(c color.NRGBA) bool { return c.A == 0 })
+	return &Look{style, newFormat(style.Palette), hides}
+}
+
+// format is how PNG writes the pictures of one palette.
+type format struct {
+	// depth is the bits in a pixel, and chunks holds the palette.
+	depth  int
+	chunks []byte
+}
+
+func newFormat(palette []color.NRGBA) format {
+	f := format{1, paletteChunks(palette)}
+	for 1<<f.depth < len(palette) {
+		f.depth *= 2
 	}
-	return look
+	return f
 }
 
 func paletteChunks(palette []color.NRGBA) []byte {
@@ -58,23 +71,42 @@ var encoders = sync.Pool{New: func() any {
 var zeros = sync.OnceValue(func() map[int][]byte {
 	e, rows := encoders.Get().(*encoder), map[int][]byte{}
 	defer encoders.Put(e)
-	for _, size := range []int{maxSize / 2, maxSize} {
-		rows[size] = bytes.Clone(e.deflate(make([]byte, size*size/8), size))
+	for _, size := range []int{Side, 2 * Side} {
+		rows[size] = bytes.Clone(e.deflate(make([]byte, size*size/8), size/8, size/8))
 	}
 	return rows
 })
 
-// encode returns the PNG of a square of bins, which it overwrites.
-func (l *Look) encode(pixels []uint8, size int) []byte {
-	if bytes.Equal(pixels[1:], pixels[:len(pixels)-1]) {
-		return assemble(size, 1, paletteChunks(l.Style.Palette[pixels[0]:][:1]), zeros()[size])
+// plainTile returns the PNG of a tile of one colour.
+func plainTile(c color.NRGBA, size int) []byte {
+	return assemble(image.Pt(size, size), 1, paletteChunks([]color.NRGBA{c}), zeros()[size])
+}
+
+var emptyTile = sync.OnceValue(func() []byte { return plainTile(color.NRGBA{}, Side) })
+
+// Empty reports whether a tile of the usual size is wholly transparent.
+func Empty(png []byte) bool { return bytes.Equal(png, emptyTile()) }
+
+// encodeTile is encode, with a short cut for a tile of one colour.
+func (l *Look) encodeTile(p picture) []byte {
+	if bytes.Equal(p.pixels[1:], p.pixels[:len(p.pixels)-1]) {
+		return plainTile(l.Style.Palette[p.pixels[0]], p.size.X)
 	}
-	for bits := l.depth; bits < 8; bits *= 2 {
-		pixels = pair(pixels, bits)
+	if l.hides && !slices.ContainsFunc(p.pixels, func(bin uint8) bool { return l.Style.Palette[bin].A != 0 }) {
+		return plainTile(color.NRGBA{}, p.size.X)
+	}
+	return l.encode(p)
+}
+
+// encode returns the PNG of a picture, whose pixels it overwrites.
+func (f format) encode(p picture) []byte {
+	packed := p.pixels
+	for bits := f.depth; bits < 8; bits *= 2 {
+		packed = pair(packed, bits)
 	}
 	e := encoders.Get().(*encoder)
 	defer encoders.Put(e)
-	return assemble(size, l.depth, l.chunks, e.deflate(pixels, size))
+	return assemble(p.size, f.depth, f.chunks, e.deflate(packed, p.stride*f.depth/8, (p.size.X*f.depth+7)/8))
 }
 
 // pair joins each two neighbours of so many bits into one byte, in place. It takes sixteen at a time.
@@ -93,12 +125,13 @@ func pair(pixels []uint8, bits int) []uint8 {
 	return pixels[:len(pixels)/2]
 }
 
-// deflate compresses an image's rows. The result lasts until the encoder's next use.
-func (e *encoder) deflate(packed []byte, height int) []byte {
+// deflate compresses an image's rows, which are so many bytes apart and so many long. The result lasts until the
+// encoder's next use.
+func (e *encoder) deflate(packed []byte, stride, length int) []byte {
 	const unfiltered = 0 // PNG's filters shrink smooth surfaces, but swell the speckled ones that models give
 	e.rows = e.rows[:0]
-	for row := range slices.Chunk(packed, len(packed)/height) {
-		e.rows = append(append(e.rows, unfiltered), row...)
+	for row := range slices.Chunk(packed, stride) {
+		e.rows = append(append(e.rows, unfiltered), row[:length]...)
 	}
 	e.deflated.Reset()
 	e.deflater.Reset(&e.deflated)
@@ -107,11 +140,11 @@ func (e *encoder) deflate(packed []byte, height int) []byte {
 	return e.deflated.Bytes()
 }
 
-func assemble(size, depth int, palette, deflated []byte) []byte {
+func assemble(size image.Point, depth int, palette, deflated []byte) []byte {
 	const paletted, framing = 3, 57
 	header := [13]byte{8: byte(depth), 9: paletted}
-	binary.BigEndian.PutUint32(header[0:], uint32(size))
-	binary.BigEndian.PutUint32(header[4:], uint32(size))
+	binary.BigEndian.PutUint32(header[0:], uint32(size.X))
+	binary.BigEndian.PutUint32(header[4:], uint32(size.Y))
 	// Grow gives the slice all the capacity that it takes up, and that is what a cache counts.
 	png := append(slices.Grow([]byte(nil), framing+len(palette)+len(deflated)), "\x89PNG\r\n\x1a\n"...)
 	png = append(appendChunk(png, "IHDR", header[:]), palette...)

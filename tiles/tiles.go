@@ -1,10 +1,9 @@
-// Package tiles draws a raster as Web Mercator tiles, in paletted PNG.
+// Package tiles draws rasters as Web Mercator tiles, or as a map in any projection, in paletted PNG.
 package tiles
 
 import (
 	"image"
 	"math"
-	"sync"
 
 	"github.com/paulmach/orb"
 	"github.com/paulmach/orb/maptile"
@@ -37,18 +36,15 @@ func ValueAt(source Source, place orb.Point) (float64, error) {
 	return value[0], err
 }
 
-// Request asks for one tile.
-type Request struct {
+// Layer is a raster, and how to draw it.
+type Layer struct {
 	Source Source
 	// Version is different for every raster, and for every state of one.
 	Version string
 	*Look
-	Tile maptile.Tile
-	// Size is 256 or 512 pixels.
-	Size int
 }
 
-// Renderer draws tiles, keeping the blocks that it has decoded.
+// Renderer draws layers, keeping the blocks that it has decoded. Any number of goroutines may use it.
 type Renderer struct{ blocks *cache.LRU[blockKey, []byte] }
 
 // NewRenderer returns a renderer that keeps at most so many bytes of blocks.
@@ -56,66 +52,86 @@ func NewRenderer(budget int) *Renderer {
 	return &Renderer{cache.NewLRU[blockKey](budget, func(bins []byte) int { return cap(bins) })}
 }
 
-const maxSize = 512
+const (
+	// Side is the width and height of a tile in pixels. One for a dense screen has twice as many.
+	Side = 256
+	// MaxZoom is the deepest zoom.
+	MaxZoom = 24
+	// Equator is the width of the world in Web Mercator's metres.
+	Equator = 2 * math.Pi * orb.EarthRadius
+)
 
-// canvas is a tile being drawn.
-type canvas struct {
-	Request
-	*Renderer
-	level  int
-	pixels [maxSize * maxSize]uint8
-	window window
+// Tile returns a tile's PNG, which is transparent where the raster has no data. Its size is Side or twice that.
+func (r *Renderer) Tile(layer Layer, tile maptile.Tile, size int) ([]byte, error) {
+	c := r.newCanvas(image.Pt(size, size))
+	defer canvases.Put(c)
+	view := tileView{tile, size}
+	box := layer.Source.Bound()
+	// The scale is the same for a whole zoom, so that neighbouring tiles match.
+	pixelMetres := Equator * math.Cos(box.Center().Lat()*math.Pi/180) / view.worldPixels()
+	if err := c.paint(layer, view, pixelMetres, view.covered(box)); err != nil {
+		return nil, err
+	}
+	return layer.encodeTile(c.picture), nil
 }
 
-var canvases = sync.Pool{New: func() any { return new(canvas) }}
-
-// Render returns a tile's PNG, which is transparent where the raster has no data.
-func (r *Renderer) Render(request Request) ([]byte, error) {
-	c := canvases.Get().(*canvas)
-	defer canvases.Put(c)
-	c.Request, c.Renderer = request, r
-	c.level = c.chooseLevel()
-	pixels := c.pixels[:c.Size*c.Size]
-	clear(pixels)
-	for _, area := range c.covered() {
-		if err := c.draw(area); err != nil {
-			return nil, err
-		}
-	}
-	return c.encode(pixels, c.Size), nil
+// tileView places the pixels of a tile.
+type tileView struct {
+	maptile.Tile
+	size int
 }
 
 // worldPixels is the width of the world at the tile's zoom.
-func (c *canvas) worldPixels() float64 { return math.Ldexp(float64(c.Size), int(c.Tile.Z)) }
+func (t tileView) worldPixels() float64 { return float64(t.size << t.Z) }
 
-// chooseLevel picks the coarsest level whose cells are no larger than a pixel. It is the same for a whole zoom,
-// so that neighbouring tiles match.
-func (c *canvas) chooseLevel() int {
-	const equator = 2 * math.Pi * orb.EarthRadius
-	pixelMetres := equator * math.Cos(c.Source.Bound().Center().Lat()*math.Pi/180) / c.worldPixels()
-	levels, level := c.Source.Levels(), 0
-	for level+1 < len(levels) && c.Source.CellMetres()*float64(levels[0].X)/float64(levels[level+1].X) <= pixelMetres {
-		level++
+func (t tileView) LonLat(x, y []float64) error {
+	world, left, top := t.worldPixels(), float64(t.X)*float64(t.size), float64(t.Y)*float64(t.size)
+	row, lat := math.NaN(), 0.0
+	for i := range x {
+		if y[i] != row {
+			row, lat = y[i], math.Atan(math.Sinh(math.Pi*(1-2*(top+y[i])/world)))*180/math.Pi
+		}
+		x[i], y[i] = (left+x[i])/world*360-180, lat
 	}
-	return level
+	return nil
 }
 
-// covered returns the parts of the tile that the raster's box covers: two if it crosses longitude 180.
-func (c *canvas) covered() (areas []image.Rectangle) {
-	box, world := c.Source.Bound(), c.worldPixels()
-	box = box.Pad(max(box.Right()-box.Left(), box.Top()-box.Bottom()) / 500)
+// covered returns the parts of the tile that a raster's box covers: two if it crosses longitude 180.
+func (t tileView) covered(box orb.Bound) (areas []image.Rectangle) {
+	box = withMargin(box)
 	pixel := func(fraction float64, tile uint32) int {
-		return int(math.Floor(min(max(fraction*world-float64(tile)*float64(c.Size), -2), float64(c.Size))))
+		return int(math.Floor(min(max(fraction*t.worldPixels()-float64(tile)*float64(t.size), -2), float64(t.size))))
 	}
-	column := func(lon float64) int { return pixel(lon/360+0.5, c.Tile.X) }
+	column := func(lon float64) int { return pixel(lon/360+0.5, t.X) }
 	row := func(lat float64) int {
-		return pixel(0.5-math.Asinh(math.Tan(min(max(lat, -89), 89)*math.Pi/180))/(2*math.Pi), c.Tile.Y)
+		return pixel(0.5-math.Asinh(math.Tan(min(max(lat, -89), 89)*math.Pi/180))/(2*math.Pi), t.Y)
 	}
+	top, bottom := row(box.Top()), row(box.Bottom())+1
 	for _, turn := range []float64{0, -360} {
-		area := image.Rect(column(box.Left()+turn), row(box.Top()), column(box.Right()+turn)+1, row(box.Bottom())+1)
-		if area = area.Intersect(image.Rect(0, 0, c.Size, c.Size)); !area.Empty() {
+		area := image.Rect(column(box.Left()+turn), top, column(box.Right()+turn)+1, bottom)
+		area = area.Intersect(image.Rect(0, 0, t.size, t.size))
+		if !area.Empty() {
 			areas = append(areas, area)
 		}
 	}
 	return areas
+}
+
+// Touches reports whether a tile may show any of a raster whose box this is.
+func Touches(tile maptile.Tile, box orb.Bound) bool { return tileView{tile, Side}.covered(box) != nil }
+
+// withMargin allows for a raster's edges bulging between the points that its box was found from.
+func withMargin(box orb.Bound) orb.Bound {
+	return box.Pad(max(box.Right()-box.Left(), box.Top()-box.Bottom()) / 500)
+}
+
+// OnMap fits a box to the Web Mercator square. Clients cannot wrap a box round longitude 180, so such a one spans the
+// world.
+func OnMap(box orb.Bound) orb.Bound {
+	const edge = 85.0511287798
+	box.Min[1], box.Max[1] = min(max(box.Bottom(), -edge), edge), min(max(box.Top(), -edge), edge)
+	if box.Right() > 180 {
+		box.Min[0], box.Max[0] = -180, 180
+	}
+	return box
 }

@@ -44,16 +44,33 @@ func openTIFF[T rastertest.Number](t testing.TB, tiff rastertest.TIFF, cells []T
 	return pyramid
 }
 
+// request asks for one tile.
+type request struct {
+	Source tiles.Source
+	Look   *tiles.Look
+	Tile   maptile.Tile
+	Size   int
+}
+
+func (r request) to(renderer *tiles.Renderer) ([]byte, error) {
+	return renderer.Tile(tiles.Layer{Source: r.Source, Look: r.Look}, r.Tile, r.Size)
+}
+
 // drawn returns the class that each pixel of a tile shows, or 0 where it is transparent.
-func drawn(t *testing.T, request tiles.Request) (classes []uint8) {
+func drawn(t *testing.T, r request) []uint8 {
 	t.Helper()
-	file, err := tiles.NewRenderer(1 << 24).Render(request)
+	file, err := r.to(tiles.NewRenderer(1 << 24))
 	require.NoError(t, err)
+	return classesIn(t, file, image.Pt(r.Size, r.Size))
+}
+
+func classesIn(t *testing.T, file []byte, size image.Point) (classes []uint8) {
+	t.Helper()
 	picture, err := png.Decode(bytes.NewReader(file))
 	require.NoError(t, err)
-	require.Equal(t, image.Rect(0, 0, request.Size, request.Size), picture.Bounds())
-	for i := range request.Size * request.Size {
-		red, _, _, _ := picture.At(i%request.Size, i/request.Size).RGBA()
+	require.Equal(t, image.Rectangle{Max: size}, picture.Bounds())
+	for i := range size.X * size.Y {
+		red, _, _, _ := picture.At(i%size.X, i/size.X).RGBA()
 		classes = append(classes, uint8(red>>8))
 	}
 	return classes
@@ -110,8 +127,9 @@ func TestEachPixelShowsTheCellUnderItsCentre(t *testing.T) {
 			source := openTIFF(t, rastertest.TIFF{Width: width, CRS: c.crs, Transform: c.transform}, cells)
 			for _, place := range c.places {
 				for _, zoom := range c.zooms {
-					request := tiles.Request{Source: source, Look: classLook(t, 9), Tile: maptile.At(place, zoom), Size: 256}
-					wrong, shown := differences(projected(t, source.Grid, c.turn, cells, request.Tile, 256), drawn(t, request))
+					asked := request{Source: source, Look: classLook(t, 9), Tile: maptile.At(place, zoom), Size: 256}
+					want := projected(t, source.Grid, c.turn, cells, asked.Tile, 256)
+					wrong, shown := differences(want, drawn(t, asked))
 					require.Positive(t, shown)
 					// A centre within a hundredth of a cell of an edge may fall either way.
 					assert.LessOrEqual(t, wrong, 1+shown/100, "zoom %d at %v", zoom, place)
@@ -139,7 +157,7 @@ func TestEveryDepthOfPaletteKeepsEveryPixel(t *testing.T) {
 		random := rand.New(rand.NewPCG(3, uint64(classes)))
 		cells := rastertest.Cells(512, 512, func(int, int) uint8 { return uint8(random.IntN(classes + 1)) })
 		source := openTIFF(t, rastertest.TIFF{Width: 512, CRS: "EPSG:3857", Transform: [6]float64{0, cell, 0, 0, 0, -cell}}, cells)
-		got := drawn(t, tiles.Request{Source: source, Look: classLook(t, classes), Tile: maptile.New(1024, 1024, 11), Size: 512})
+		got := drawn(t, request{source, classLook(t, classes), maptile.New(1024, 1024, 11), 512})
 		assert.True(t, bytes.Equal(cells, got), "%d classes", classes)
 	}
 }
@@ -153,7 +171,7 @@ func TestNoSeamOrFringeAtAnyOverzoom(t *testing.T) {
 		for _, zoom := range []maptile.Zoom{17, 24} {
 			middle := maptile.At(orb.Point{x[0], y[0]}, zoom)
 			for _, tile := range []maptile.Tile{middle, {X: middle.X + 1, Y: middle.Y, Z: zoom}, {X: middle.X, Y: middle.Y - 1, Z: zoom}} {
-				got := drawn(t, tiles.Request{Source: source, Look: classLook(t, 4), Tile: tile, Size: 256})
+				got := drawn(t, request{Source: source, Look: classLook(t, 4), Tile: tile, Size: 256})
 				wrong, _ := differences(projected(t, source.Grid, 0, cells, tile, 256), got)
 				assert.Zero(t, wrong, fmt.Sprint(tile))
 			}
@@ -169,6 +187,6 @@ func (damaged) Read(int, image.Rectangle, []float64) error { return errDamaged }
 
 func TestAFailedReadIsNeverAnEmptyTile(t *testing.T) {
 	source := damaged{openTIFF(t, rastertest.TIFF{Width: 1}, []uint8{1})}
-	_, err := tiles.NewRenderer(0).Render(tiles.Request{Source: source, Look: classLook(t, 1), Tile: maptile.At(source.Bound().Center(), 16), Size: 256})
+	_, err := request{source, classLook(t, 1), maptile.At(source.Bound().Center(), 16), 256}.to(tiles.NewRenderer(0))
 	assert.ErrorIs(t, err, errDamaged)
 }

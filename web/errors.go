@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
+
+	"github.com/landcast-maps/landcast/internal/render"
 )
 
 // refusal is an error that is the client's to mend, and so is safe to show.
@@ -38,6 +40,9 @@ const statusClientGone = 499
 // explain returns what a client may know of an error, and logs a fault of the server's own, which may name its paths.
 func explain(w http.ResponseWriter, r *http.Request, err error) refusal {
 	w.Header().Set("Cache-Control", "no-store")
+	if _, ok := errors.AsType[render.OptionsError](err); ok {
+		err = badParameter(invalidValue, "Style", "%w", err)
+	}
 	if refused, ok := errors.AsType[refusal](err); ok {
 		if refused.status == http.StatusServiceUnavailable {
 			w.Header().Set("Retry-After", "1")

@@ -1,27 +1,30 @@
 package web
 
 import (
-	"cmp"
 	"html"
 	"iter"
-	"math"
-	"slices"
 	"strings"
 
-	"github.com/paulmach/orb"
-
 	"github.com/landcast-maps/landcast/internal/catalog"
+	"github.com/landcast-maps/landcast/styles"
 )
 
 // listed is a layer as a client's list of layers shows it.
 type listed struct{ catalog.Layer }
 
-// layersIn lists the layers of the region with an id, or of all regions for none.
-func (s *Server) layersIn(id string) (layers iter.Seq[listed], err error) {
-	regions := make([]*catalog.Region, 1)
+// regionsIn lists the region with an id, or all regions for none.
+func (s *Server) regionsIn(id string) ([]*catalog.Region, error) {
 	if id == "" {
-		regions = s.library.Regions()
-	} else if regions[0], err = s.region(id); err != nil {
+		return s.library.Regions(), nil
+	}
+	region, err := s.region(id)
+	return []*catalog.Region{region}, err
+}
+
+// layersIn lists the layers of regionsIn.
+func (s *Server) layersIn(id string) (iter.Seq[listed], error) {
+	regions, err := s.regionsIn(id)
+	if err != nil {
 		return nil, err
 	}
 	return func(yield func(listed) bool) {
@@ -43,25 +46,17 @@ func splitIdentifier(id string) (region, layer string) {
 	return region, layer
 }
 
-func (l listed) title() string { return cmp.Or(l.Title, l.ID) }
-
-// fullTitle tells the layer from those of other regions.
-func (l listed) fullTitle() string { return l.Region.Item.Properties.Title + ": " + l.title() }
-
-// abstract says what the layer is, how far it can be trusted and whose data it comes from, for clients that show nothing else.
-func (l listed) abstract() string {
-	parts := []string{l.Description, l.Verdict, l.Region.Item.Properties.Attribution}
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n")
-}
-
 // attribution is in HTML, as clients show it.
 func (l listed) attribution() string { return html.EscapeString(l.Region.Item.Properties.Attribution) }
 
-func (l listed) bound() orb.Bound { return l.Region.Item.Bound(l.Asset) }
+// namedStyle is a way to draw a layer that needs no other option.
+type namedStyle struct{ ID, Title string }
 
-// sharpZoom is the first zoom at which a cell is eight pixels wide. Clients blur the tiles of their last zoom to go further in.
-func (l listed) sharpZoom() int {
-	tileMetres := cmp.Or(l.CellMetres, l.Region.Item.Properties.CellMetres) / 8 * tileSide
-	zoom := math.Log2(equator * math.Cos(l.bound().Center().Lat()*math.Pi/180) / tileMetres)
-	return int(min(max(math.Ceil(zoom), 0), maxZoom))
+// stylesOf lists a layer's styles, the default first.
+func stylesOf(layer catalog.Layer) (list []namedStyle) {
+	for _, name := range layer.Kind.Types() {
+		list = append(list, namedStyle{name, styles.TitleOf(name)})
+	}
+	list[0].ID = styles.Default
+	return list
 }

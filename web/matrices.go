@@ -1,20 +1,20 @@
 package web
 
 import (
+	"fmt"
 	"math"
 	"regexp"
 	"strconv"
 
 	"github.com/paulmach/orb"
+	"github.com/paulmach/orb/maptile"
+
+	"github.com/landcast-maps/landcast/tiles"
 )
 
 // The one tile matrix set that is served, which is that of XYZ tiles.
 const (
 	matrixSet = "WebMercatorQuad"
-	tileSide  = 256
-	maxZoom   = 24
-	// equator is the width of the world in Web Mercator's metres.
-	equator = 2 * math.Pi * orb.EarthRadius
 	// standardPixel is the size in metres of the screen pixel that OGC scales assume.
 	standardPixel = 0.00028
 )
@@ -38,19 +38,32 @@ type matrix struct {
 }
 
 func matrices() (list []matrix) {
-	for zoom := range maxZoom + 1 {
-		cell := math.Ldexp(equator/tileSide, -zoom)
-		list = append(list, matrix{strconv.Itoa(zoom), cell / standardPixel, cell, orb.Point{-equator / 2, equator / 2}, tileSide, tileSide, 1 << zoom, 1 << zoom})
+	for zoom := range tiles.MaxZoom + 1 {
+		cell := math.Ldexp(tiles.Equator/tiles.Side, -zoom)
+		list = append(list, matrix{
+			ID: strconv.Itoa(zoom), Scale: cell / standardPixel, CellSize: cell,
+			Origin:    orb.Point{-tiles.Equator / 2, tiles.Equator / 2},
+			TileWidth: tiles.Side, TileHeight: tiles.Side, Width: 1 << zoom, Height: 1 << zoom,
+		})
 	}
 	return list
 }
 
-// onMap fits a box to the Web Mercator square. Clients cannot wrap a box round longitude 180, so such a one spans the world.
-func onMap(box orb.Bound) orb.Bound {
-	const edge = 85.0511287798
-	box.Min[1], box.Max[1] = min(max(box.Bottom(), -edge), edge), min(max(box.Top(), -edge), edge)
-	if box.Right() > 180 {
-		box.Min[0], box.Max[0] = -180, 180
+// matrixLimits is the tiles of one zoom that a layer reaches.
+type matrixLimits struct {
+	Matrix    string `json:"tileMatrix"`
+	MinRow    uint32 `json:"minTileRow"`
+	MaxRow    uint32 `json:"maxTileRow"`
+	MinColumn uint32 `json:"minTileCol"`
+	MaxColumn uint32 `json:"maxTileCol"`
+}
+
+// limitsOf ends at the layer's sharp zoom, which is where GDAL then opens it.
+func limitsOf(layer listed) (list []matrixLimits) {
+	box := tiles.OnMap(layer.Bound())
+	for zoom := range maptile.Zoom(layer.SharpZoom() + 1) {
+		first, last, edge := maptile.At(box.LeftTop(), zoom), maptile.At(box.RightBottom(), zoom), uint32(1)<<zoom-1
+		list = append(list, matrixLimits{fmt.Sprint(zoom), first.Y, min(last.Y, edge), first.X, min(last.X, edge)})
 	}
-	return box
+	return list
 }

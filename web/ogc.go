@@ -7,6 +7,8 @@ import (
 	"strconv"
 
 	"github.com/gorilla/mux"
+
+	"github.com/landcast-maps/landcast/tiles"
 )
 
 // Names that OGC API Tiles defines.
@@ -144,7 +146,7 @@ func (c collection) link(rel, path string) ogcLink {
 
 func (c collection) describe() ogcObject {
 	return ogcObject{
-		"id": c.identifier(), "title": c.fullTitle(), "description": c.abstract(),
+		"id": c.identifier(), "title": c.FullLabel(), "description": c.Abstract(),
 		"attribution": c.attribution(),
 		"extent":      ogcObject{"spatial": ogcObject{"bbox": [][4]float64{c.Region.Item.BBoxOf(c.Asset)}, "crs": lonLatURI}},
 		"links":       []ogcLink{c.link("self", ""), c.link(ogcRelation+"tilesets-map", "/map/tiles")},
@@ -157,12 +159,14 @@ func (c collection) tilesets() ogcObject {
 
 func (c collection) tileset() ogcObject {
 	const path = "/map/tiles/" + matrixSet
-	box := onMap(c.bound())
-	tiles := c.link("item", path+"/{tileMatrix}/{tileRow}/{tileCol}?"+c.query)
-	tiles.Type, tiles.Templated = pngType[0], true
+	box := tiles.OnMap(c.Bound())
+	item := c.link("item", path+"/{tileMatrix}/{tileRow}/{tileCol}?"+c.query)
+	item.Type, item.Templated = pngType[0], true
 	return ogcObject{
-		"title": c.fullTitle(), "dataType": "map", "crs": mercatorURI, "tileMatrixSetURI": matrixSetURI,
+		"title": c.FullLabel(), "dataType": "map", "crs": mercatorURI, "tileMatrixSetURI": matrixSetURI,
 		"boundingBox": ogcObject{"lowerLeft": box.Min, "upperRight": box.Max, "crs": lonLatURI},
-		"links":       []ogcLink{c.link("self", path), c.root.link(ogcRelation+"tiling-scheme", matrixSetPath), tiles},
+		"links":       []ogcLink{c.link("self", path), c.root.link(ogcRelation+"tiling-scheme", matrixSetPath), item},
+
+		"tileMatrixSetLimits": limitsOf(c.listed),
 	}
 }

@@ -42,3 +42,15 @@ func TestCollectionsComeInPages(t *testing.T) {
 	assert.Equal(t, 3, pages)
 	assert.Equal(t, 400, c.get("/ogc/collections?offset=-1").Code)
 }
+
+func TestClientsAreToldTheSizeAndTheLimitsOfTiles(t *testing.T) {
+	c := newMapClient(t, web.Options{}, writeValley(t))
+	assert.Contains(t, string(c.body("/tiles/valley/cover.json")), `"tileSize":256`)
+	limits := decoded[struct{ TileMatrixSetLimits []map[string]any }](t,
+		c.get("/ogc/collections/valley:cover/map/tiles/WebMercatorQuad")).TileMatrixSetLimits
+	// The valley is homeTile, whose cells are eight pixels wide three zooms further in.
+	last := limits[len(limits)-1]
+	assert.Equal(t, "15", last["tileMatrix"])
+	assert.Equal(t, []any{16384.0, 16384.0}, []any{last["minTileCol"], last["minTileRow"]})
+	assert.InDeltaSlice(t, []any{16391.0, 16391.0}, []any{last["maxTileCol"], last["maxTileRow"]}, 1)
+}

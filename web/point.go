@@ -9,6 +9,7 @@ import (
 	"github.com/paulmach/orb"
 
 	"github.com/landcast-maps/landcast/internal/catalog"
+	"github.com/landcast-maps/landcast/internal/render"
 	"github.com/landcast-maps/landcast/models"
 	"github.com/landcast-maps/landcast/styles"
 	"github.com/landcast-maps/landcast/tiles"
@@ -62,9 +63,9 @@ func valuesAt(layers []catalog.Layer, lon, lat float64) ([]float64, error) {
 func (s *Server) read(layer catalog.Layer, value float64, cuts string) (reading, error) {
 	options := ""
 	if layer.Kind == styles.Percentile {
-		options = styleOptions(url.Values{"cuts": {cuts}})
+		options = render.Options(url.Values{"cuts": {cuts}})
 	}
-	look, err := s.look(layer, options)
+	look, err := s.renderer.Look(layer, options)
 	if err != nil || math.IsNaN(value) || math.IsInf(value, 0) {
 		return reading{Label: "No data"}, err
 	}

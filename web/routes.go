@@ -14,6 +14,7 @@ func (s *Server) routes() *mux.Router {
 	router := mux.NewRouter().SkipClean(true)
 	s.routeTiles(router)
 	s.routeWMTS(router)
+	router.Handle("/wms", http.HandlerFunc(s.wms)).Name("wms")
 	s.routeOGC(router)
 	s.routeMonitoring(router)
 	s.routePage(router)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"runtime"
 	"strings"
 	"sync/atomic"
 
@@ -14,7 +15,8 @@ import (
 
 	"github.com/landcast-maps/landcast/cache"
 	"github.com/landcast-maps/landcast/internal/catalog"
-	"github.com/landcast-maps/landcast/tiles"
+	"github.com/landcast-maps/landcast/internal/raster"
+	"github.com/landcast-maps/landcast/internal/render"
 )
 
 // DefaultBlockBytes is the size of the cache of decoded blocks, unless Options gives one.
@@ -43,11 +45,12 @@ type Server struct {
 	router    *mux.Router
 	xyzRoute  http.Handler
 	access    access
-	renderer  *tiles.Renderer
-	looks     *cache.LRU[lookKey, *tiles.Look]
+	renderer  *render.Renderer
 	tiles     *cache.Shared
 	scans     *cache.LRU[[3]string, []byte]
+	systems   *cache.LRU[int, raster.MapCRS]
 	drawing   *gate
+	mapping   *gate
 	durations *prometheus.HistogramVec
 	draining  atomic.Bool
 }
@@ -58,8 +61,9 @@ func New(library *catalog.Library, options Options) *Server {
 		library:   library,
 		options:   options,
 		access:    newAccess(options),
-		renderer:  tiles.NewRenderer(cmp.Or(options.BlockBytes, DefaultBlockBytes)),
-		looks:     cache.NewLRU[lookKey, *tiles.Look](1024, nil),
+		renderer:  render.New(cmp.Or(options.BlockBytes, DefaultBlockBytes)),
+		systems:   cache.NewLRU[int, raster.MapCRS](1024, nil),
+		mapping:   newGate(2 * runtime.GOMAXPROCS(0)),
 		scans:     cache.NewLRU[[3]string](scanBytes, func(body []byte) int { return cap(body) }),
 		drawing:   newGate(readingSlots()),
 		durations: newDurations(),

@@ -12,6 +12,7 @@ import (
 	"github.com/paulmach/orb/maptile"
 
 	"github.com/landcast-maps/landcast/internal/catalog"
+	"github.com/landcast-maps/landcast/internal/render"
 	"github.com/landcast-maps/landcast/tiles"
 )
 
@@ -26,8 +27,9 @@ type address struct {
 func parseTile(region, layer, z, x, y string) (address, error) {
 	y, double := strings.CutSuffix(y, "@2x")
 	zoom, err := strconv.ParseUint(z, 10, 32)
-	if err != nil || zoom > maxZoom {
-		return address{}, badParameter(invalidValue, "TileMatrix", "the zoom %q is not a whole number from 0 to %d", z, maxZoom)
+	if err != nil || zoom > tiles.MaxZoom {
+		return address{}, badParameter(invalidValue, "TileMatrix",
+			"the zoom %q is not a whole number from 0 to %d", z, tiles.MaxZoom)
 	}
 	var place [2]uint32
 	for i, text := range [2]string{x, y} {
@@ -65,7 +67,7 @@ func (s *Server) serveTile(w http.ResponseWriter, r *http.Request, a address, qu
 	if err != nil {
 		return err
 	}
-	key := a.key(layer.Version, styleOptions(query))
+	key := a.key(layer.Version, render.Options(query))
 	tag := entityTag(key)
 	var png string
 	if !holds(r, tag) {
@@ -109,15 +111,12 @@ func (s *Server) renderKey(key string) ([]byte, error) {
 	if err != nil || layer.Version != parts[2] {
 		return nil, errSuperseded
 	}
-	request := tiles.Request{Version: strings.Join(parts[:3], "/"), Tile: a.tile, Size: tileSide}
+	prepared, err := s.renderer.Prepare(layer, options)
+	if err != nil {
+		return nil, err
+	}
 	if a.double {
-		request.Size *= 2
+		return s.renderer.Tile(prepared, a.tile, 2*tiles.Side)
 	}
-	if request.Look, err = s.look(layer, options); err != nil {
-		return nil, err
-	}
-	if request.Source, err = layer.Source(); err != nil {
-		return nil, err
-	}
-	return s.renderer.Render(request)
+	return s.renderer.Tile(prepared, a.tile, tiles.Side)
 }

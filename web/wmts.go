@@ -23,21 +23,9 @@ func (s *Server) routeWMTS(router *mux.Router) {
 	router.Handle("/wmts", owsEndpoint(s.wmtsKVP)).Name("wmts")
 }
 
-// wmtsParameters gathers a request's parameters, from its path and its query, under names in lower case.
-func wmtsParameters(r *http.Request) url.Values {
-	parameters := url.Values{}
-	for name, values := range r.URL.Query() {
-		parameters[strings.ToLower(name)] = values
-	}
-	for name, value := range mux.Vars(r) {
-		parameters.Set(name, value)
-	}
-	return parameters
-}
-
 // wmtsKVP answers the operation that a request names. A bare address gives the capabilities.
 func (s *Server) wmtsKVP(w http.ResponseWriter, r *http.Request) error {
-	parameters := wmtsParameters(r)
+	parameters := owsParameters(r)
 	if service := parameters.Get("service"); service != "" && !strings.EqualFold(service, "WMTS") {
 		return badParameter(invalidValue, "Service", "this is WMTS, not %s. Give your client %s/WMTSCapabilities.xml", service, s.base(r)+wmtsRoot)
 	}
@@ -59,17 +47,8 @@ func (s *Server) wmtsKVP(w http.ResponseWriter, r *http.Request) error {
 	}
 }
 
-func required(parameters url.Values, names ...string) error {
-	for _, name := range names {
-		if parameters.Get(strings.ToLower(name)) == "" {
-			return badParameter(missingValue, name, "the request lacks %s", name)
-		}
-	}
-	return nil
-}
-
 func (s *Server) wmtsTile(w http.ResponseWriter, r *http.Request) error {
-	parameters := wmtsParameters(r)
+	parameters := owsParameters(r)
 	tile, err := s.wmtsAddress(parameters)
 	if err != nil {
 		return err

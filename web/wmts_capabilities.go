@@ -1,10 +1,7 @@
 package web
 
 import (
-	"bufio"
 	_ "embed"
-	"encoding/xml"
-	"errors"
 	"iter"
 	"net/http"
 	"net/url"
@@ -15,22 +12,13 @@ import (
 	"github.com/paulmach/orb"
 	"github.com/paulmach/orb/project"
 
-	"github.com/landcast-maps/landcast/styles"
+	"github.com/landcast-maps/landcast/tiles"
 )
 
 //go:embed wmts_capabilities.xml
 var capabilitiesText string
 
 var capabilitiesTemplate = template.Must(template.New("").Parse(capabilitiesText))
-
-// xmlText is users' text, which a template prints escaped.
-type xmlText string
-
-func (t xmlText) String() string {
-	var escaped strings.Builder
-	_ = xml.EscapeText(&escaped, []byte(t)) // a Builder never fails
-	return escaped.String()
-}
 
 type capabilities struct {
 	Base        xmlText
@@ -46,14 +34,11 @@ type wmtsLayer struct {
 	Path, XYZ, Version xmlText
 	Degrees, Metres    orb.Bound
 	MatrixSet          string
-	// Styles lists the styles, the default first.
-	Styles []wmtsStyle
+	Styles             []namedStyle
 }
 
-type wmtsStyle struct{ ID, Title string }
-
 func (s *Server) wmtsCapabilities(w http.ResponseWriter, r *http.Request) error {
-	parameters := wmtsParameters(r)
+	parameters := owsParameters(r)
 	if accepted := parameters.Get("acceptversions"); accepted != "" && !slices.Contains(strings.Split(accepted, ","), wmtsVersion) {
 		return badParameter("VersionNegotiationFailed", "", "the only version is %s", wmtsVersion)
 	}
@@ -67,7 +52,7 @@ func (s *Server) wmtsCapabilities(w http.ResponseWriter, r *http.Request) error 
 	}
 	all := matrices()
 	for layer := range layers {
-		document.MatrixSets[matrixSetTo(layer.sharpZoom())] = all[:layer.sharpZoom()+1]
+		document.MatrixSets[matrixSetTo(layer.SharpZoom())] = all[:layer.SharpZoom()+1]
 	}
 	document.Layers = func(yield func(wmtsLayer) bool) {
 		for layer := range layers {
@@ -76,23 +61,16 @@ func (s *Server) wmtsCapabilities(w http.ResponseWriter, r *http.Request) error 
 			}
 		}
 	}
-	// Hundreds of regions make tens of megabytes, so the document is never held whole.
-	w.Header()["Content-Type"], w.Header()["Cache-Control"] = xmlType, revalidate.of(r)
-	body := bufio.NewWriter(w)
-	_ = errors.Join(capabilitiesTemplate.Execute(body, document), body.Flush()) // fails only if the client has gone
+	sendTemplate(w, r, xmlType, capabilitiesTemplate, document)
 	return nil
 }
 
 func (s *Server) wmtsLayer(r *http.Request, layer listed) wmtsLayer {
-	id, box := layer.identifier(), onMap(layer.bound())
-	described := wmtsLayer{
-		ID: xmlText(id), Title: xmlText(layer.fullTitle()), Abstract: xmlText(layer.abstract()),
+	id, box := layer.identifier(), tiles.OnMap(layer.Bound())
+	return wmtsLayer{
+		ID: xmlText(id), Title: xmlText(layer.FullLabel()), Abstract: xmlText(layer.Abstract()),
 		Path: xmlText(url.PathEscape(id)), XYZ: xmlText(s.layerURL(r, layer)), Version: xmlText(url.QueryEscape(layer.Version)),
-		Degrees: box, Metres: project.Bound(box, project.WGS84.ToMercator), MatrixSet: matrixSetTo(layer.sharpZoom()),
+		Degrees: box, Metres: project.Bound(box, project.WGS84.ToMercator),
+		MatrixSet: matrixSetTo(layer.SharpZoom()), Styles: stylesOf(layer.Layer),
 	}
-	for _, name := range layer.Kind.Types() {
-		described.Styles = append(described.Styles, wmtsStyle{name, styles.TitleOf(name)})
-	}
-	described.Styles[0].ID = styles.Default
-	return described
 }

@@ -39,5 +39,6 @@ func rootCommand() *cobra.Command {
 	root.AddCommand(checkCommand())
 	root.AddCommand(buildCommand())
 	root.AddCommand(serveCommand())
+	root.AddCommand(exportCommand())
 	return root
 }

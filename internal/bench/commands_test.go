@@ -28,6 +28,14 @@ func BenchmarkCommands(b *testing.B) {
 			built(b)
 			return []string{"build", region, "--out", out}
 		})
+		for name, layer := range map[string]string{
+			"classes.pmtiles": "cover-2025", "classes.mbtiles": "cover-2025", "ramp.pmtiles": "sprawl-2035",
+		} {
+			timeCommand(b, "export-"+name, func(b *testing.B) []string {
+				built(b)
+				return []string{"export", out, "--layer", layer, "--to", filepath.Join(b.TempDir(), name)}
+			})
+		}
 		timeCommand(b, "apply-hazard-model", func(b *testing.B) []string {
 			built(b)
 			return fresh("--models", "hazard", "--no-backtest", "--hazard-model", glob(b, out, "*/*/hazard-model.json")[0])(b)

@@ -41,7 +41,14 @@ func mapEndpoints(at orb.Point) [][2]string {
 	cover, tile := tilePath("sample/cover-2025", at, 12), maptile.At(at, 12)
 	kvp := fmt.Sprintf("/wmts?service=WMTS&version=1.0.0&layer=sample:cover-2025&style=default&format=image/png"+
 		"&tilematrixset=WebMercatorQuad&tilematrix=12&tilerow=%d&tilecol=%d&request=", tile.Y, tile.X)
+	wms := fmt.Sprintf("/wms?crs=EPSG:4326&bbox=%f,%f,%f,%f&width=1024&height=1024&layers=sample:cover-2025",
+		at.Lat()-0.12, at.Lon()-0.12, at.Lat()+0.12, at.Lon()+0.12)
 	return [][2]string{
+		{"wms-capabilities", "/wms"},
+		{"wms-map", wms + "&request=GetMap"},
+		{"wms-three-layers", wms + ",sample:sprawl-2035,sample:hazard-any-change&request=GetMap"},
+		{"wms-jpeg", wms + "&request=GetMap&format=image/jpeg"},
+		{"wms-feature-info", wms + "&request=GetFeatureInfo&query_layers=sample:cover-2025&i=512&j=512"},
 		{"tile-classes", cover},
 		{"tile-2x", strings.Replace(cover, ".png", "@2x.png", 1)},
 		{"tile-far-out", tilePath("sample/cover-2025", at, 6)},

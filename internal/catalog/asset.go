@@ -47,9 +47,10 @@ type Asset struct {
 	Range   [2]float64 `json:"landcast:range,omitzero"`
 	Ramp    string     `json:"landcast:ramp,omitempty"`
 	Classes []Class    `json:"classification:classes,omitempty"`
-	// BBox and CellMetres are set only where the layers of an item lie on different grids.
+	// BBox, CellMetres and Projection are set only where the layers of an item lie on different grids.
 	BBox       [4]float64 `json:"landcast:bbox,omitzero"`
 	CellMetres float64    `json:"gsd,omitempty"`
+	*Projection
 }
 
 // Class is one value of a class layer.

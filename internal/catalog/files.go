@@ -114,10 +114,12 @@ func (files bareFiles) load() (*Region, error) {
 		if err != nil {
 			return nil, err
 		}
+		asset.Projection = projectionOf(f.pyramid.Grid)
 		item.Assets[f.id], contents[asset.Href] = asset, surveyedFile{version, f.pyramid}
 		box = box.Union(f.pyramid.Bound())
 	}
 	item.place(box)
+	item.Extensions = []string{projectionSchema}
 	return &Region{item, contents}, fault
 }
 

@@ -46,6 +46,7 @@ type Properties struct {
 	Attribution string    `json:"landcast:attribution,omitempty"`
 	// CellMetres is the size of a cell on the ground.
 	CellMetres float64 `json:"gsd,omitempty"`
+	*Projection
 }
 
 // Link is a STAC link.
@@ -63,6 +64,7 @@ func NewItem(id string, grid raster.Grid, properties Properties) (*Item, error) 
 	}
 	width, height, err := grid.CellMetres()
 	properties.Format, properties.CellMetres = Format, math.Round(math.Sqrt(width*height)*100)/100
+	properties.Projection = projectionOf(grid)
 	item := &Item{
 		Type: "Feature", Version: "1.1.0", ID: id, Properties: properties, Links: []Link{}, Assets: map[string]Asset{},
 	}
@@ -76,6 +78,9 @@ var plainName = regexp.MustCompile(`^[\w-]+$`)
 // extensions lists the schemas that the item meets. A class is named by the user's key, which may be any text.
 func (i *Item) extensions() []string {
 	schemas := []string{"https://stac-extensions.github.io/file/v2.1.0/schema.json"}
+	if i.Properties.Projection != nil {
+		schemas = append(schemas, projectionSchema)
+	}
 	for _, asset := range i.Assets {
 		if slices.ContainsFunc(asset.Classes, func(class Class) bool { return !plainName.MatchString(class.Name) }) {
 			return schemas

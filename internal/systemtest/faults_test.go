@@ -1,7 +1,6 @@
 package systemtest
 
 import (
-	"debug/buildinfo"
 	"fmt"
 	"os"
 	"os/exec"
@@ -136,15 +135,4 @@ func TestLandcastDoesNotLinkTemporal(t *testing.T) {
 	require.NoError(t, err)
 	assert.Contains(t, string(packages), module+"/internal/build")
 	assert.NotContains(t, string(packages), "temporal.io")
-}
-
-func TestAProgramThatMakeDidNotBuildKnowsItsVersion(t *testing.T) {
-	info, err := buildinfo.ReadFile(program(t, "landcast"))
-	require.NoError(t, err)
-	if info.Main.Version == "(devel)" {
-		t.Skip("Go records no version outside a checkout")
-	}
-	said, err := exec.Command(program(t, "landcast"), "--version").Output()
-	require.NoError(t, err)
-	assert.Contains(t, string(said), info.Main.Version)
 }

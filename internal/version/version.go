@@ -1,18 +1,23 @@
 // Package version says which release of Landcast a program is.
 package version
 
-import "runtime/debug"
+import (
+	"cmp"
+	"runtime/debug"
+)
 
 // stamp is set by the Makefile, as a package may be built from files that Go cannot date.
 var stamp string
 
 // String returns the Makefile's version, or else the one that go install or go build recorded.
 func String() string {
-	if stamp != "" {
-		return stamp
+	info, _ := debug.ReadBuildInfo()
+	return choose(stamp, info)
+}
+
+func choose(stamp string, info *debug.BuildInfo) string {
+	if stamp == "" && info != nil && info.Main.Version != "(devel)" {
+		stamp = info.Main.Version
 	}
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
-		return info.Main.Version
-	}
-	return "dev"
+	return cmp.Or(stamp, "dev")
 }

@@ -72,42 +72,79 @@ func serve(t *testing.T, paths ...string) string {
 	return server.URL
 }
 
-// serveQuilt builds and serves a region in UTM at 52° north, and returns its address and the probes' longitudes and latitudes.
-func serveQuilt(t *testing.T) (base string, places [][2]float64) {
+// job is what a client is to draw: a region in UTM at 52° north.
+type job struct {
+	// Base is the address of a server, and Files that of a plain file server with the exports in Folder.
+	Base   string `json:"base"`
+	Files  string `json:"files"`
+	Folder string `json:"folder"`
+	Region string `json:"region"`
+	Layer  string `json:"layer"`
+	// Places holds the probes' longitudes and latitudes.
+	Places [][2]float64 `json:"places"`
+}
+
+func serveQuilt(t *testing.T) job {
 	t.Helper()
 	const crs, west, north = "EPSG:32633", 380_000, 5_820_000
 	folder := t.TempDir()
-	rastertest.Write(t, filepath.Join(folder, "quilt.tif"), rastertest.TIFF{Width: 72, CRS: crs, Transform: [6]float64{west, 30, 0, north, 0, -30}},
-		rastertest.Cells(72, 72, func(x, y int) uint8 { return uint8(x/4%2 + y/4%2*2) }))
-	run(t, "", landcast, "build", rastertest.Text(t, filepath.Join(folder, "region.toml"), quiltRegion), "--out", filepath.Join(folder, "out"))
+	out := filepath.Join(folder, "out")
+	tiff := rastertest.TIFF{Width: 72, CRS: crs, Transform: [6]float64{west, 30, 0, north, 0, -30}}
+	squares := rastertest.Cells(72, 72, func(x, y int) uint8 { return uint8(x/4%2 + y/4%2*2) })
+	rastertest.Write(t, filepath.Join(folder, "quilt.tif"), tiff, squares)
+	run(t, "", landcast, "build", rastertest.Text(t, filepath.Join(folder, "region.toml"), quiltRegion), "--out", out)
+	for _, name := range []string{"quilt.pmtiles", "quilt.mbtiles"} {
+		run(t, "", landcast, "export", out, "--layer", "cover-2020", "--to", filepath.Join(folder, name))
+	}
+	files := httptest.NewServer(http.FileServer(http.Dir(folder)))
+	t.Cleanup(files.Close)
+	j := job{Base: serve(t, out), Files: files.URL, Folder: folder, Region: "quilt", Layer: "cover-2020"}
 	for _, cell := range probeCells {
 		x, y := []float64{west + 30*cell[0]}, []float64{north - 30*cell[1]}
 		require.NoError(t, raster.Reproject(crs, raster.LonLat, x, y))
-		places = append(places, [2]float64{x[0], y[0]})
+		j.Places = append(j.Places, [2]float64{x[0], y[0]})
 	}
-	return serve(t, filepath.Join(folder, "out")), places
+	return j
 }
 
 // Each script reads the job as JSON, and prints, by protocol, what its client shows at each place.
 func TestClientsDrawTheRightColours(t *testing.T) {
-	base, places := serveQuilt(t)
-	job, err := json.Marshal(map[string]any{"base": base, "region": "quilt", "layer": "cover-2020", "places": places})
+	job, err := json.Marshal(serveQuilt(t))
 	require.NoError(t, err)
-	for _, client := range []struct{ command, colours, labels []string }{
-		{[]string{python, "in_qgis.py"}, []string{"xyz", "wmts", "wmts in UTM"}, []string{"identify"}},
-		{[]string{python, "in_gdal.py"}, []string{"wmts"}, []string{"location info"}},
-		{[]string{python, "in_owslib.py"}, []string{"kvp", "rest", "legend"}, nil},
-		{[]string{"node", "in_browser.js"}, []string{"leaflet xyz", "leaflet @2x", "ol tilejson", "ol wmts", "ol ogc"}, nil},
+	for _, client := range []struct {
+		command         []string
+		colours, labels string
+	}{
+		{
+			[]string{python, "in_qgis.py"},
+			"xyz, wmts, wmts in UTM, wms EPSG:3857, wms EPSG:4326, wms EPSG:25833, wms EPSG:3035, wms EPSG:31469",
+			"identify, wms identify",
+		},
+		{
+			[]string{python, "in_gdal.py"},
+			"wmts, wms 1.1.1 EPSG:4326, wms 1.3.0 EPSG:4326, wms 1.3.0 EPSG:25833, mbtiles, stac", "location info",
+		},
+		{
+			[]string{python, "in_owslib.py"},
+			"kvp, rest, legend, wms 1.1.1 EPSG:4326, wms 1.1.1 EPSG:3035, wms 1.1.1 legend, " +
+				"wms 1.3.0 EPSG:4326, wms 1.3.0 EPSG:3035, wms 1.3.0 legend",
+			"wms 1.1.1 info, wms 1.3.0 info",
+		},
+		{
+			[]string{"node", "in_browser.js"},
+			"leaflet xyz, leaflet @2x, leaflet wms 1.1.1, leaflet wms 1.3.0, ol tilejson, ol wmts, ol ogc, " +
+				"maplibre tilejson, maplibre pmtiles", "",
+		},
 	} {
 		t.Run(client.command[1], func(t *testing.T) {
 			var shown map[string][]string
 			require.NoError(t, json.Unmarshal(run(t, string(job), client.command...), &shown))
-			for _, protocol := range client.colours {
+			for protocol := range strings.SplitSeq(client.colours, ", ") {
 				assert.Equal(t, probeColours, shown[protocol], protocol)
 			}
-			for _, protocol := range client.labels {
-				for i, label := range probeLabels {
-					assert.Contains(t, shown[protocol][i], label, protocol)
+			for protocol := range strings.SplitSeq(client.labels, ", ") {
+				for i := 0; i < len(probeLabels) && protocol != ""; i++ {
+					assert.Contains(t, shown[protocol][i], probeLabels[i], protocol)
 				}
 			}
 		})
@@ -135,14 +172,19 @@ func TestDocumentsAreValid(t *testing.T) {
 	dateline := rastertest.Write(t, filepath.Join(folder, "R&D <forêt>.tif"), rastertest.TIFF{Width: 2, CRS: raster.LonLat, Transform: [6]float64{179, 1, 0, 1, 0, -1}}, []uint8{1, 2})
 	base := serve(t, manifests[0], dateline)
 
-	t.Run("WMTS", func(t *testing.T) {
+	t.Run("XML", func(t *testing.T) {
 		t.Setenv("XML_CATALOG_FILES", rastertest.Text(t, filepath.Join(folder, "catalog.xml"), fmt.Sprintf(
 			`<catalog xmlns="urn:oasis:names:tc:entity:xmlns:xml:catalog"><rewriteURI uriStartString="http://schemas.opengis.net/" rewritePrefix="file://%s"/></catalog>`, schemas)))
 		for path, schema := range map[string]string{
-			"/wmts/1.0.0/WMTSCapabilities.xml": "wmts/1.0/wmtsGetCapabilities_response.xsd",
-			"/wmts?request=GetTile&layer=%3C":  "ows/1.1.0/owsExceptionReport.xsd",
+			"/wmts/1.0.0/WMTSCapabilities.xml":             "wmts/1.0/wmtsGetCapabilities_response.xsd",
+			"/wmts?request=GetTile&layer=%3C":              "ows/1.1.0/owsExceptionReport.xsd",
+			"/wms":                                         "wms/1.3.0/capabilities_1_3_0.xsd",
+			"/wms?request=GetMap&layers=%3C":               "wms/1.3.0/exceptions_1_3_0.xsd",
+			"/wms?version=1.1.1":                           "wms/1.1.1/WMS_MS_Capabilities.dtd",
+			"/wms?version=1.1.1&request=GetMap&layers=%3C": "wms/1.1.1/exception_1_1_1.dtd",
 		} {
-			run(t, fetch(t, base+path), "xmllint", "--nonet", "--noout", "--schema", schemas+schema, "-")
+			check := map[string]string{".xsd": "--schema", ".dtd": "--dtdvalid"}[filepath.Ext(schema)]
+			run(t, fetch(t, base+path), "xmllint", "--nonet", "--noout", check, schemas+schema, "-")
 		}
 	})
 	t.Run("STAC", func(t *testing.T) {

@@ -1,5 +1,5 @@
-// Draws the job's places with Leaflet and OpenLayers in Chromium, and reads the colours off screenshots.
-/* global ol */
+// Draws the job's places with Leaflet, OpenLayers and MapLibre in Chromium, and reads the colours off screenshots.
+/* global ol, maplibregl, pmtiles */
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { chromium } from "playwright-core";
@@ -9,7 +9,14 @@ const job = JSON.parse(readFileSync(0, "utf8"));
 // These run in the page. Each centres a map on a place, and resolves once it is drawn.
 function leaflet({ base, region, layer, place, protocol }) {
   const map = L.map("map", { fadeAnimation: false }).setView([place[1], place[0]], 15);
-  const tiles = L.tileLayer(`${base}/tiles/${region}/${layer}/{z}/{x}/{y}${protocol === "@2x" ? "@2x" : ""}.png`);
+  const wms = (options) =>
+    L.tileLayer.wms(`${base}/wms`, { layers: `${region}:${layer}`, format: "image/png", ...options });
+  const tiles = {
+    xyz: () => L.tileLayer(`${base}/tiles/${region}/${layer}/{z}/{x}/{y}.png`),
+    "@2x": () => L.tileLayer(`${base}/tiles/${region}/${layer}/{z}/{x}/{y}@2x.png`),
+    "wms 1.1.1": () => wms({ transparent: true }),
+    "wms 1.3.0": () => wms({ version: "1.3.0", crs: L.CRS.EPSG4326 }),
+  }[protocol]();
   return new Promise((resolve) => tiles.on("load", () => resolve()).addTo(map));
 }
 
@@ -33,6 +40,25 @@ async function openLayers({ base, region, layer, place, protocol }) {
   await new Promise((resolve) => map.once("rendercomplete", resolve));
 }
 
+async function mapLibre({ base, region, layer, place, protocol }) {
+  maplibregl.addProtocol("pmtiles", new pmtiles.Protocol().tile);
+  const source = {
+    tilejson: { url: `${base}/tiles/${region}/${layer}.json` },
+    pmtiles: { url: `pmtiles://${location.origin}/${region}.pmtiles`, tileSize: 256 },
+  }[protocol];
+  const style = {
+    version: 8,
+    sources: { land: { type: "raster", ...source } },
+    layers: [{ id: "land", type: "raster", source: "land", paint: { "raster-fade-duration": 0 } }],
+  };
+  const map = new maplibregl.Map({ container: "map", style, center: place, zoom: 14 });
+  await new Promise((resolve, reject) => {
+    map.on("idle", resolve);
+    map.on("error", (event) => reject(event.error));
+  });
+  if (map.getSource("land").tileSize !== 256) throw new Error("the tiles are drawn at the wrong size");
+}
+
 async function centreColour(screenshot) {
   const bitmap = await createImageBitmap(new Blob([new Uint8Array(screenshot)]));
   const canvas = new OffscreenCanvas(1, 1).getContext("2d");
@@ -41,18 +67,29 @@ async function centreColour(screenshot) {
 }
 
 const libraries = {
-  leaflet: { draw: leaflet, script: "leaflet/dist/leaflet.js", style: "leaflet/dist/leaflet.css", protocols: ["xyz", "@2x"] },
-  ol: { draw: openLayers, script: "ol/dist/ol.js", style: "ol/ol.css", protocols: ["tilejson", "wmts", "ogc"] },
+  leaflet: {
+    draw: leaflet,
+    scripts: ["leaflet/dist/leaflet.js"],
+    style: "leaflet/dist/leaflet.css",
+    protocols: ["xyz", "@2x", "wms 1.1.1", "wms 1.3.0"],
+  },
+  ol: { draw: openLayers, scripts: ["ol/dist/ol.js"], style: "ol/ol.css", protocols: ["tilejson", "wmts", "ogc"] },
+  maplibre: {
+    draw: mapLibre,
+    scripts: ["maplibre-gl/dist/maplibre-gl.js", "pmtiles/dist/pmtiles.js"],
+    style: "maplibre-gl/dist/maplibre-gl.css",
+    protocols: ["tilejson", "pmtiles"],
+  },
 };
 
 const browser = await chromium.launch({ executablePath: execFileSync("which", ["chromium"], { encoding: "utf8" }).trim() });
 try {
   const page = await browser.newPage({ viewport: { width: 300, height: 300 } });
   const shown = {};
-  for (const [name, { draw, script, style, protocols }] of Object.entries(libraries)) {
+  for (const [name, { draw, scripts, style, protocols }] of Object.entries(libraries)) {
     // The page has another origin than the tiles, as a developer's own site would.
-    await page.goto(`${job.base.replace("127.0.0.1", "localhost")}/healthz`);
-    await page.addScriptTag({ path: `../node_modules/${script}` });
+    await page.goto(job.files);
+    for (const script of scripts) await page.addScriptTag({ path: `../node_modules/${script}` });
     await page.addStyleTag({ path: `../node_modules/${style}` });
     for (const protocol of protocols) {
       const colours = (shown[`${name} ${protocol}`] = []);

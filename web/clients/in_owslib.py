@@ -4,6 +4,7 @@ import json
 import sys
 
 from owslib.util import openURL
+from owslib.wms import WebMapService
 from owslib.wmts import WebMapTileService
 from PIL import Image
 from pyproj import Transformer
@@ -32,10 +33,31 @@ def rest(**tile):
     return openURL(service.buildTileResource(**tile))
 
 
-legend = picture(openURL(layer.styles["default"]["legend"]))
-swatches = dict.fromkeys("#" + bytes(legend.getpixel((10, y))).hex() for y in range(legend.height))
-json.dump({
+def swatches(layer):
+    legend = picture(openURL(layer.styles["default"]["legend"]))
+    colours = dict.fromkeys("#" + bytes(legend.getpixel((10, y))).hex() for y in range(legend.height))
+    return [colour for colour in colours if colour != "#ffffff"]
+
+
+def around(place, crs, half):
+    """A map with a place at its pixel 30, 10, so that swapped axes would miss it. OWSLib orders them."""
+    x, y = Transformer.from_crs("EPSG:4326", crs, always_xy=True).transform(*place)
+    box = x - 3 * half, y - half, x + half, y + half
+    return dict(layers=[layer.id], styles=[""], srs=crs, bbox=box, size=(40, 20), format="image/png")
+
+
+shown = {
     "kvp": [colour(place, service.gettile) for place in job["places"]],
     "rest": [colour(place, rest) for place in job["places"]],
-    "legend": [swatch for swatch in swatches if swatch != "#ffffff"],
-}, sys.stdout)
+    "legend": swatches(layer),
+}
+for version in "1.1.1", "1.3.0":
+    wms = WebMapService(job["base"] + "/wms", version=version)
+    shown[f"wms {version} legend"] = swatches(wms[layer.id])
+    for crs, half in ("EPSG:4326", 0.001), ("EPSG:3035", 100):
+        assert crs in wms[layer.id].crsOptions
+        maps = [around(place, crs, half) for place in job["places"]]
+        shown[f"wms {version} {crs}"] = ["#" + bytes(picture(wms.getmap(**m)).getpixel((30, 10))).hex() for m in maps]
+    answers = [wms.getfeatureinfo(**m, xy=(30, 10), info_format="text/plain") for m in maps]
+    shown[f"wms {version} info"] = [answer.read().decode() for answer in answers]
+json.dump(shown, sys.stdout)

@@ -1,0 +1,138 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"strings"
+
+	"github.com/schollz/progressbar/v3"
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/landcast-maps/landcast/internal/catalog"
+	"github.com/landcast-maps/landcast/internal/export"
+	"github.com/landcast-maps/landcast/internal/remote"
+	"github.com/landcast-maps/landcast/internal/render"
+	"github.com/landcast-maps/landcast/internal/text"
+	"github.com/landcast-maps/landcast/styles"
+)
+
+// exportBlocks bounds the bytes of decoded blocks. Tiles are drawn in an order that needs few at a time.
+const exportBlocks = 64 << 20
+
+// exporting holds the flags of export.
+type exporting struct {
+	to, region string
+	layers     []string
+	maxZoom    int
+	// style holds the style options, by name.
+	style map[string]*string
+}
+
+func exportCommand() *cobra.Command {
+	e := exporting{style: map[string]*string{}}
+	command := &cobra.Command{
+		Use:   "export BUILD --layer LAYER --to FILE",
+		Short: "Save a layer's tiles as PMTiles or MBTiles",
+		Long: "Save a layer's tiles as PMTiles or MBTiles.\n\n" +
+			"BUILD is what serve takes: a build folder, a GeoTIFF, or an item.json by its path or address.",
+		Example: "  landcast export out --layer forecast-2030 --to forecast.pmtiles",
+		Args:    cobra.ExactArgs(1),
+		RunE:    e.run,
+	}
+	flags := command.Flags()
+	flags.StringVar(&e.to, "to", "", "the file to write, which ends in .pmtiles or .mbtiles")
+	flags.StringArrayVar(&e.layers, "layer", nil, "the layer to export")
+	flags.StringVar(&e.region, "region", "", "the region, if BUILD holds several")
+	flags.IntVar(&e.maxZoom, "max-zoom", 0, "the last zoom (default: the first at which a cell is eight pixels wide)")
+	for _, name := range styles.Options {
+		e.style[name] = flags.String(name, "", "as the style option of tiles")
+	}
+	return command
+}
+
+func (e *exporting) run(command *cobra.Command, args []string) error {
+	if !export.IsArchive(e.to) {
+		return errors.New("--to must name a file that ends in .pmtiles or .mbtiles")
+	}
+	region, err := e.findRegion(args[0])
+	if err != nil {
+		return err
+	}
+	return e.writeArchive(command, region)
+}
+
+func (e *exporting) findRegion(path string) (*catalog.Region, error) {
+	library, err := catalog.OpenLibrary([]string{path})
+	if err != nil {
+		return nil, err
+	}
+	regions := library.Regions()
+	var ids []string
+	for _, region := range regions {
+		if region.Item.ID == e.region || e.region == "" && len(regions) == 1 {
+			return region, nil
+		}
+		ids = append(ids, region.Item.ID)
+	}
+	return nil, fmt.Errorf("%s holds %s. Name one with --region", remote.Redact(path), strings.Join(ids, ", "))
+}
+
+// findLayer returns the one layer of --layer. A region of one layer, such as a bare GeoTIFF, needs none.
+func (e *exporting) findLayer(region *catalog.Region) (catalog.Layer, error) {
+	var ids []string
+	for _, layer := range region.Layers() {
+		ids = append(ids, layer.ID)
+	}
+	wanted := e.layers
+	if wanted == nil {
+		wanted = ids
+	}
+	if len(wanted) != 1 {
+		return catalog.Layer{}, fmt.Errorf("the file holds one layer. Give --layer one of %s", strings.Join(ids, ", "))
+	}
+	layer, ok := region.Layer(wanted[0])
+	if !ok {
+		return layer, fmt.Errorf("there is no layer %q. %s", wanted[0], text.Suggest(wanted[0], ids))
+	}
+	return layer, nil
+}
+
+func (e *exporting) styleOptions() string {
+	query := url.Values{}
+	for name, value := range e.style {
+		query.Set(name, *value)
+	}
+	return render.Options(query)
+}
+
+func (e *exporting) writeArchive(command *cobra.Command, region *catalog.Region) error {
+	layer, err := e.findLayer(region)
+	if err != nil {
+		return err
+	}
+	maxZoom := layer.SharpZoom()
+	if command.Flags().Changed("max-zoom") {
+		maxZoom = e.maxZoom
+	}
+	tileset, err := export.NewTileset(render.New(exportBlocks), layer, e.styleOptions(), maxZoom)
+	if err != nil {
+		return err
+	}
+	command.Printf("Drawing about %d tiles of %s, down to zoom %d\n", tileset.Count, layer.ID, maxZoom)
+	bar := progressbar.NewOptions(tileset.Count, progressbar.OptionSetWriter(os.Stderr),
+		progressbar.OptionClearOnFinish(), progressbar.OptionSetVisibility(term.IsTerminal(int(os.Stderr.Fd()))))
+	tileset.Progress = func(drawn int) { _ = bar.Add(drawn) } // fails only past the estimate
+	count, err := tileset.WriteArchive(command.Context(), e.to)
+	_ = bar.Finish()
+	if err != nil {
+		return err
+	}
+	info, err := os.Stat(e.to)
+	if err == nil {
+		command.Printf("Wrote the %d that are not empty to %s (%.1f MB)\n", count, e.to, float64(info.Size())/1e6)
+	}
+	return err
+}

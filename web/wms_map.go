@@ -1,0 +1,175 @@
+package web
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"image/color"
+	"image/jpeg"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"github.com/paulmach/orb"
+
+	"github.com/landcast-maps/landcast/styles"
+	"github.com/landcast-maps/landcast/tiles"
+)
+
+const jpegType = "image/jpeg"
+
+// mapOrder is all that a map's bytes depend on.
+type mapOrder struct {
+	layers     []wmsLayer
+	view       mapView
+	format     string
+	background color.NRGBA
+}
+
+func (o mapOrder) tag() string {
+	identity := fmt.Sprint(o.view, o.format, o.background)
+	for _, layer := range o.layers {
+		identity += fmt.Sprintln(layer.identifier(), layer.Version, layer.options)
+	}
+	return entityTag(identity)
+}
+
+func (s *Server) wmsMap(w http.ResponseWriter, r *http.Request, request wmsRequest) error {
+	order, err := s.readOrder(request)
+	if err != nil {
+		return err
+	}
+	answer := content{mediaType: []string{order.format}, tag: order.tag()}
+	if !holds(r, answer.tag) {
+		body, err := s.drawMap(r.Context(), order)
+		if err != nil {
+			return err
+		}
+		answer.body = string(body)
+	}
+	send(w, r, answer)
+	return nil
+}
+
+func (s *Server) readOrder(request wmsRequest) (order mapOrder, err error) {
+	if err := required(request.Values, "LAYERS"); err != nil {
+		return order, err
+	}
+	if order.layers, err = s.wmsLayers(request, request.Get("layers"), request.Get("styles")); err != nil {
+		return order, err
+	}
+	if order.view, err = s.wmsView(request); err != nil {
+		return order, err
+	}
+	if order.format, err = imageFormat(request, pngType[0], jpegType); err != nil {
+		return order, err
+	}
+	if order.format == pngType[0] && strings.EqualFold(request.Get("transparent"), "true") {
+		return order, nil
+	}
+	digits := strings.TrimPrefix(strings.ToLower(cmp.Or(request.Get("bgcolor"), "ffffff")), "0x")
+	if order.background, err = styles.ParseColor("#" + strings.TrimPrefix(digits, "#")); err != nil {
+		return order, badParameter(invalidValue, "BGCOLOR", "BGCOLOR must be a colour such as 0xFFFFFF")
+	}
+	return order, nil
+}
+
+// imageFormat returns the one of some media types that a request asks for. Every PNG has a palette, so variants such
+// as image/png8 and image/png; mode=8bit need no telling apart.
+func imageFormat(request wmsRequest, offered ...string) (string, error) {
+	asked := cmp.Or(request.Get("format"), offered[0])
+	for _, format := range offered {
+		if strings.HasPrefix(strings.ToLower(asked), format) {
+			return format, nil
+		}
+	}
+	return "", badParameter(invalidFormat, "FORMAT", "FORMAT must be %s, not %q", strings.Join(offered, " or "), asked)
+}
+
+func (s *Server) drawMap(ctx context.Context, order mapOrder) ([]byte, error) {
+	if err := s.mapping.enter(ctx); err != nil {
+		return nil, err
+	}
+	defer s.mapping.leave()
+	var layers []tiles.Layer
+	for _, layer := range order.layers {
+		prepared, err := s.renderer.Prepare(layer.Layer, layer.options)
+		if err != nil {
+			return nil, err
+		}
+		layers = append(layers, prepared)
+	}
+	drawn, err := s.renderer.Map(layers, order.view, order.view.size, order.background)
+	if err != nil {
+		return nil, err
+	}
+	if order.format != jpegType {
+		return drawn.PNG(), nil
+	}
+	var file bytes.Buffer
+	err = jpeg.Encode(&file, drawn.Image(), &jpeg.Options{Quality: 90})
+	return file.Bytes(), err
+}
+
+// wmsFeatureInfo answers with each queried layer's cell under a pixel's centre.
+func (s *Server) wmsFeatureInfo(w http.ResponseWriter, r *http.Request, request wmsRequest) error {
+	if err := required(request.Values, "QUERY_LAYERS"); err != nil {
+		return err
+	}
+	layers, err := s.queriedLayers(request)
+	if err != nil {
+		return err
+	}
+	asked := cmp.Or(request.Get("info_format"), "text/plain")
+	format, ok := findInfoFormat(asked)
+	if !ok {
+		return badParameter(invalidFormat, "INFO_FORMAT", "%q is not one of the formats in the capabilities", asked)
+	}
+	place, err := s.queriedPlace(request)
+	if err != nil {
+		return err
+	}
+	findings := make([]finding, len(layers))
+	for i, layer := range layers {
+		if findings[i], err = find(layer.listed, layer.style, place); err != nil {
+			return err
+		}
+	}
+	return format.send(w, r, findings...)
+}
+
+func (s *Server) queriedPlace(request wmsRequest) (orb.Point, error) {
+	view, err := s.wmsView(request)
+	if err != nil {
+		return orb.Point{}, err
+	}
+	// Leaflet's pixels may have fractions.
+	column, errColumn := strconv.ParseFloat(cmp.Or(request.Get("i"), request.Get("x")), 64)
+	row, errRow := strconv.ParseFloat(cmp.Or(request.Get("j"), request.Get("y")), 64)
+	within := column >= 0 && row >= 0 && column < float64(view.size.X) && row < float64(view.size.Y)
+	if errColumn != nil || errRow != nil || !within {
+		version := request.version
+		return orb.Point{}, badParameter(invalidPoint, version.I,
+			"%s and %s must be a pixel of the map", version.I, version.J)
+	}
+	x, y := []float64{float64(int(column)) + 0.5}, []float64{float64(int(row)) + 0.5}
+	err = view.LonLat(x, y)
+	return orb.Point{x[0], y[0]}, err
+}
+
+func (s *Server) wmsLegend(w http.ResponseWriter, r *http.Request, request wmsRequest) error {
+	_, err := imageFormat(request, pngType[0])
+	if err := cmp.Or(required(request.Values, "LAYER"), err); err != nil {
+		return err
+	}
+	layers, err := s.wmsLayers(request, request.Get("layer"), "")
+	if err != nil {
+		return err
+	}
+	png, err := layers[0].style.Legend.PNG()
+	if err == nil {
+		sendDocument(w, r, pngType, png)
+	}
+	return err
+}
