@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"errors"
+	"fmt"
 	"maps"
 	"os"
 	"slices"
@@ -21,7 +22,7 @@ func initCommand() *cobra.Command {
 	var years string
 	var area publicArea
 	command := &cobra.Command{
-		Use:   "init FILE... | --bbox W,S,E,N | --boundary FILE",
+		Use:   "init FILE|FOLDER... | --bbox W,S,E,N | --boundary FILE",
 		Short: "Write a commented region file from land-cover maps, or from public data for an area",
 		RunE: func(command *cobra.Command, paths []string) (err error) {
 			if options.Years, err = scaffold.ParseYears(years); err != nil {
@@ -38,7 +39,8 @@ func initCommand() *cobra.Command {
 	flags.StringVar(&options.Out, "out", "region.toml", "the file to write")
 	flags.BoolVar(&options.Force, "force", false, "replace the file if it is there")
 	flags.StringVar(&years, "years", "", "the year of each map or band, in order, as in 1990,2000,2010-2020")
-	flags.StringVar(&options.Legend, "legend", "", "a .csv or .qml file, or one of "+strings.Join(legends.Names(), ", "))
+	flags.StringVar(&options.Legend, "legend", "",
+		"a .csv, .xlsx or .qml file, or one of "+strings.Join(legends.Names(), ", "))
 	flags.StringVar(&options.Field, "field", "", "the field that holds the classes of polygons")
 	area.addFlags(command)
 	return command
@@ -60,12 +62,26 @@ func initFromFiles(command *cobra.Command, paths []string, options scaffold.Opti
 	if err != nil {
 		return err
 	}
-	command.Printf("Wrote %s\n  Maps: %s\n  Classes: %d\n", options.Out, strings.Join(slices.Sorted(maps.Keys(file.Maps)), ", "), len(file.Classes))
-	if file.Legend != "" {
-		command.Println("  Legend:", file.Legend)
+	command.Println("Wrote", options.Out)
+	list := func(heading string, items ...string) {
+		if strings.Join(items, "") != "" {
+			command.Printf("  %s: %s\n", heading, strings.Join(items, ", "))
+		}
 	}
-	if len(file.Drivers) > 0 {
-		command.Println("  Drivers:", strings.Join(slices.Sorted(maps.Keys(file.Drivers)), ", "))
+	var titles []string
+	for _, class := range file.Classes {
+		titles = append(titles, class.Title)
+	}
+	list("Maps", strings.Fields(strings.Trim(fmt.Sprint(file.Years()), "[]"))...)
+	list("Classes", titles...)
+	list("Legend", file.Legend)
+	list("Drivers", slices.Sorted(maps.Keys(file.Drivers))...)
+	list("Not used, and listed as comments under [drivers]", slices.Sorted(maps.Keys(file.Unused))...)
+	for _, note := range file.Notes {
+		list("Note", note)
+	}
+	if len(file.Classes) == 0 {
+		return nil
 	}
 	if file.Classes.WithRole(models.Roles...).Empty() {
 		command.Println("No class has a role yet. Give them roles to get the standard hazards and the sprawl model.")

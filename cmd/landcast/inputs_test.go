@@ -106,3 +106,38 @@ func TestLosslessFormsGiveTheSameForecast(t *testing.T) {
 		t.Run(name, func(t *testing.T) { assert.True(t, bytes.Equal(original, forecastOf(t, name, options))) })
 	}
 }
+
+func TestTheSeaIsNoLandToBuildOn(t *testing.T) {
+	m := newMirror(t)
+	const content = yaounde + "[first_built]\nsource = 'wsf'\nyears = [2000, 2005]"
+	settled := filepath.Join(m.folder, "download.geoservice.dlr.de/WSF_EVO/files/WSFevolution_v1_10_2.tif")
+	writeDegrees(t, settled, 10, 4, 2, "", eastOfTown[uint16](0, 2003))
+	_, err := load(t, content)
+	require.ErrorContains(t, err, "mask_water = false")
+
+	cover := filepath.Join(m.folder, "io-10m-annual-lulc.s3.us-west-2.amazonaws.com/32N_2018.tif")
+	// These are the codes of water, of no data on the open sea, and of trees.
+	for code, want := range map[uint8]uint8{1: 0, 0: 0, 2: 1} {
+		t.Setenv("LANDCAST_CACHE", t.TempDir())
+		writeDegrees(t, cover, 11, 4, 1, tiled, eastOfTown(code, 1))
+		loaded, err := load(t, content)
+		require.NoError(t, err)
+		grid := loaded.History.Grid
+		row := loaded.History.Newest().Context()[grid.Height/2*grid.Width:][:grid.Width]
+		assert.Equal(t, []uint8{want, 2}, []uint8{row[grid.Width*45/100], row[grid.Width*55/100]}, "the built stays")
+	}
+}
+
+func TestEscapeCodesDoNotReachTheTerminal(t *testing.T) {
+	folder := t.TempDir()
+	rastertest.Write(t, filepath.Join(folder, "a.tif"), rastertest.TIFF{Width: 3}, []uint8{1, 2, 2})
+	rastertest.Text(t, filepath.Join(folder, "key.csv"), "code,name\n1,Wo\x1b[2Jod\n2,To\u009bwn")
+	content := "title = \"A\\u001b]0;B\\u0007\"\nlegend = 'key.csv'\n[maps]\n2000 = 'a.tif'"
+	printed, err := printedBy(t, "check", rastertest.Text(t, filepath.Join(folder, "region.toml"), content))
+	require.NoError(t, err)
+	assert.Regexp(t, `(?s)^A]0;B: .*Wo\[2Jod.*Town`, printed)
+
+	var out bytes.Buffer
+	fmt.Fprint(printable{&out}, "a\x1b[31m\tb\r\n")
+	assert.Equal(t, "a[31m\tb\n", out.String())
+}

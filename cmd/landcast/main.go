@@ -4,6 +4,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"os/signal"
 	"syscall"
@@ -11,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/landcast-maps/landcast/internal/raster"
+	"github.com/landcast-maps/landcast/internal/text"
 	"github.com/landcast-maps/landcast/internal/version"
 )
 
@@ -20,7 +22,7 @@ func main() {
 	// A second signal ends the process at once.
 	context.AfterFunc(ctx, stop)
 	if err := rootCommand().ExecuteContext(ctx); err != nil {
-		fmt.Fprintln(os.Stderr, "landcast:", err)
+		fmt.Fprintln(os.Stderr, "landcast:", text.Printable(err.Error()))
 		os.Exit(1)
 	}
 }
@@ -33,7 +35,7 @@ func rootCommand() *cobra.Command {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	root.SetOut(os.Stdout)
+	root.SetOut(printable{os.Stdout})
 	root.AddCommand(demoCommand())
 	root.AddCommand(initCommand())
 	root.AddCommand(checkCommand())
@@ -41,4 +43,12 @@ func rootCommand() *cobra.Command {
 	root.AddCommand(serveCommand())
 	root.AddCommand(exportCommand())
 	return root
+}
+
+// printable keeps the control characters in users' names and titles from a terminal.
+type printable struct{ io.Writer }
+
+func (p printable) Write(content []byte) (int, error) {
+	_, err := io.WriteString(p.Writer, text.Printable(string(content)))
+	return len(content), err
 }

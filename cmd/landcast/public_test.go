@@ -205,11 +205,12 @@ func TestOtherSourcesByName(t *testing.T) {
 	writeDegrees(t, filepath.Join(m.folder, google, "earthenginepartners-hansen/GLCLU2000-2020/v2/2020/10N_010E.tif"), 10, 10, 10, "", eastOfTown[uint8](0, 250))
 	writeDegrees(t, filepath.Join(m.folder, google, "mapbiomas-public/initiatives/brasil/collection_10/lulc/coverage/brazil_coverage_2020.tif"), 11, 4, 1, tiled, eastOfTown[uint8](3, 15))
 	writeDegrees(t, filepath.Join(m.folder, "download.geoservice.dlr.de/WSF_EVO/files/WSFevolution_v1_10_2.tif"), 10, 4, 2, "-a_nodata 0", eastOfTown[uint16](0, 2003))
+	const wsf = "[first_built]\nsource = 'wsf'\nmask_water = false\n"
 	for content, want := range map[string][2]string{
-		"[maps]\n2020 = { source = 'glad' }":                  {"Bare ground", "Built-up"},
-		"[maps]\n2020 = { source = 'mapbiomas' }":             {"Forest formation", "Pasture"},
-		"[first_built]\nsource = 'wsf'\nyears = [2005]":       {"Open land", "Built"},
-		"[first_built]\nsource = 'wsf'\nyears = [2000, 2005]": {"Open land", "Open land"},
+		"[maps]\n2020 = { source = 'glad' }":      {"Bare ground", "Built-up"},
+		"[maps]\n2020 = { source = 'mapbiomas' }": {"Forest formation", "Pasture"},
+		wsf + "years = [2005]":                    {"Open land", "Built"},
+		wsf + "years = [2000, 2005]":              {"Open land", "Open land"},
 	} {
 		loaded, err := load(t, yaounde+content)
 		require.NoError(t, err)

@@ -25,10 +25,14 @@ func Of(h models.History, trend demand.Trend, year int) *metrics.Audit {
 	}
 	cellHectares := floats.Sum(h.Grid.SpanHectares) / float64(len(h.Grid.SpanHectares))
 	audit.Uniform = percent(changed, exposed)
-	audit.Flicker = flickerOf(h, changed/cellHectares)
+	flicker := demand.Flicker(h)
+	audit.Flicker = flickerOf(flicker, changed/cellHectares/float64(len(tables)))
+	// The table holds a usual interval's flicker, with each cell once each way.
+	undoneCells := flicker.Changed() / 2 * float64(len(tables)-1)
+	undone := min(percent(undoneCells*cellHectares, changed-tables[len(tables)-1].Changed()), 100)
 	audit.Implausible = implausibleOf(h.Legend, tables, changed)
 	audit.Demand = demandOf(h, trend, tables[len(tables)-1], year)
-	audit.Findings = findings{audit, h, tables}.list()
+	audit.Findings = findings{audit, h, tables, undone}.list()
 	return audit
 }
 
@@ -59,10 +63,9 @@ func intensityOf(table models.Table[float64], from, to int) metrics.Intensity {
 	return intensity
 }
 
-// flickerOf relates the cells that flicker in a usual interval to the cells that changed in all of them.
-func flickerOf(h models.History, changedCells float64) (pairs []metrics.Flicker) {
-	usualChange := changedCells / float64(len(h.Maps)-1)
-	for a, row := range demand.Flicker(h) {
+// flickerOf relates the cells that flicker in a usual interval to the cells that change in one.
+func flickerOf(flicker models.Table[float64], usualChange float64) (pairs []metrics.Flicker) {
+	for a, row := range flicker {
 		for b, cells := range row {
 			if a < b && cells > 0 {
 				pairs = append(pairs, metrics.Flicker{Classes: [2]int{a - 1, b - 1}, Percent: min(percent(2*cells, usualChange), 100)})

@@ -47,7 +47,10 @@ func TestFlickerAndItsEffectOnDemand(t *testing.T) {
 	assert.InDelta(t, 12*10.0/36, audit.Demand.RawHectares, 0.01)
 	assert.Less(t, audit.Demand.Hectares, 2.01)
 	require.Len(t, audit.Findings, 1)
-	assert.Contains(t, audit.Findings[0], "100% of the change is flicker")
+	assert.Contains(t, audit.Findings[0], "100% of the change is undone by the next map")
+
+	// One of the first interval's four changes is undone.
+	assert.Contains(t, audited("ffffffffffp", "ppppffffffp", "fppppppfffp").Findings[0], "25% of the change is undone")
 }
 
 func TestImplausibleTransitions(t *testing.T) {

@@ -26,6 +26,8 @@ type findings struct {
 	history models.History
 	// tables holds the hectares of each interval's transitions.
 	tables []models.Table[float64]
+	// undone is the per cent of the change before the last interval that the next map takes back.
+	undone float64
 }
 
 func (f findings) list() []string {
@@ -87,9 +89,10 @@ func (f findings) flicker() []string {
 		return nil
 	}
 	legend, worst := f.history.Legend, f.Flicker[0].Classes
-	return []string{text.Sprintf("%.0f%% of the change is flicker, which the next map undoes; most is between %s and %s. "+
-		"Compounding the last interval would change %.0f ha by %s. The trend, which does not compound flicker, changes %.0f ha.",
-		min(total, 100), legend[worst[0]].Title, legend[worst[1]].Title, f.Demand.RawHectares, text.Years(f.Demand.Year), f.Demand.Hectares)}
+	return []string{text.Sprintf("%.0f%% of the change is undone by the next map; most of this flicker is between %s "+
+		"and %s. Compounding the last interval would change %.0f ha by %s. The trend, which does not compound "+
+		"flicker, changes %.0f ha.", f.undone, legend[worst[0]].Title, legend[worst[1]].Title,
+		f.Demand.RawHectares, text.Years(f.Demand.Year), f.Demand.Hectares)}
 }
 
 func (f findings) implausible() (sentences []string) {

@@ -94,3 +94,9 @@ func removeBuild(folder string, item *Item) error {
 	}
 	return nil
 }
+
+// IsBuild reports whether a folder holds the files of a build.
+func IsBuild(folder string) bool {
+	_, err := os.Stat(filepath.Join(folder, markerName))
+	return err == nil
+}

@@ -1,18 +1,17 @@
 package ingest
 
 import (
+	"bytes"
 	"fmt"
 	"image"
 	"math"
 	"slices"
 
+	"github.com/landcast-maps/landcast/internal/legends"
 	"github.com/landcast-maps/landcast/internal/raster"
 	"github.com/landcast-maps/landcast/internal/regionfile"
 	"github.com/landcast-maps/landcast/models"
 )
-
-// maxCodes is the most different values that one map may hold.
-const maxCodes = 255
 
 // codedMap is a map before its codes are grouped into classes.
 type codedMap struct {
@@ -28,6 +27,10 @@ type codedMap struct {
 	// values holds a raster's codes as numbers. recent holds the position of the last one seen with each low byte.
 	values []float64
 	recent [256]uint8
+	// own holds what the map's own files say of its codes.
+	own legends.Legend
+	// moves holds the cells whose code is another than on the map before, once movesInto has counted them.
+	moves []move
 	// err says why the map could not be read.
 	err error
 }
@@ -41,7 +44,7 @@ func (r *Region) readCodes(coded []*codedMap) {
 			if m.band, m.err = r.band(m.source); m.err != nil {
 				continue
 			}
-			file = fmt.Sprint(m.band.Path, m.band.NoData)
+			file = fmt.Sprint(m.source.Paths(), m.band.Variable, m.band.NoData)
 		}
 		byFile[file] = append(byFile[file], m)
 	}
@@ -113,7 +116,7 @@ func (m *codedMap) positionOf(value float64) (uint8, error) {
 	if value != math.Trunc(value) {
 		return 0, m.notClasses(fmt.Sprintf("fractions, such as %.6g", value))
 	}
-	if len(m.codes) == maxCodes {
+	if len(m.codes) == raster.MaxCodes {
 		return 0, m.tooManyCodes()
 	}
 	m.values, m.codes, m.counts = append(m.values, value), append(m.codes, regionfile.NumberCode(value)), append(m.counts, 0)
@@ -133,7 +136,7 @@ func (r *Region) readPolygons(m *codedMap) error {
 	if err != nil {
 		return err
 	}
-	if len(labels) > maxCodes {
+	if len(labels) > raster.MaxCodes {
 		return fmt.Errorf("the field %q of %s has %d different values, too many for classes", m.source.Field, m.source.Path, len(labels))
 	}
 	for _, label := range labels {
@@ -145,4 +148,57 @@ func (r *Region) readPolygons(m *codedMap) error {
 	}
 	m.positions, m.counts = models.Pack(positions), models.Count(positions, len(labels))[1:]
 	return nil
+}
+
+// codeEmptyCells applies nodata = "none" to a map that shows only some land, such as forest, and marks the rest in a
+// way that leaves no code: with NaN, a mask or no polygon. That land gets code 0.
+func (m *codedMap) codeEmptyCells() {
+	showsSome := len(m.codes) == 1 || m.band.Path == "" && len(m.codes) < raster.MaxCodes
+	if m.source.NoData.Key() != "none" || !showsSome || slices.Contains(m.codes, "0") {
+		return
+	}
+	var table [256]uint8
+	for position := range table {
+		table[position] = uint8(position)
+	}
+	table[0] = uint8(len(m.codes) + 1)
+	m.codes, m.counts = append(m.codes, "0"), append(m.counts, bytes.Count(m.positions(), []byte{0}))
+	m.positions = models.Pack(translated(m.positions(), &table))
+}
+
+// keys lists the keys of the codes that the map's cells hold.
+func (m *codedMap) keys() (keys []string) {
+	for i, code := range m.codes {
+		if m.counts[i] > 0 {
+			keys = append(keys, code.Key())
+		}
+	}
+	return keys
+}
+
+// move counts the cells that have one code on a map and another on the next.
+type move struct {
+	from, to string
+	cells    int
+}
+
+// movesInto returns the moves from the map before to one of the maps.
+func movesInto(coded []*codedMap, position int) []move {
+	before, after := coded[position-1], coded[position]
+	if after.moves != nil {
+		return after.moves
+	}
+	table, later := new([256][256]int), after.positions()
+	for cell, from := range before.positions() {
+		table[from][later[cell]]++
+	}
+	after.moves = []move{}
+	for i, from := range before.codes {
+		for j, to := range after.codes {
+			if table[i+1][j+1] > 0 && from.Key() != to.Key() {
+				after.moves = append(after.moves, move{from.Key(), to.Key(), table[i+1][j+1]})
+			}
+		}
+	}
+	return after.moves
 }

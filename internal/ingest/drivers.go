@@ -102,25 +102,28 @@ func (r *Region) readDriver(name string, source regionfile.Source, kind string) 
 	return append(drivers, terrain...), err
 }
 
-// guessNoData gives bands that name no nodata the fill value which they are seen to hold, lest it be averaged in.
-func (r *Region) guessNoData(name string, source regionfile.Source, bands []raster.Band) error {
-	if source.NoData != "" || !math.IsNaN(bands[0].NoData) {
+// guessNoData gives bands the fills that the first is seen to hold, lest they be averaged in. Only a file with no
+// nodata tag is searched whole.
+func (r *Region) guessNoData(name string, source regionfile.Source, bands []raster.Band) (err error) {
+	census := bands[0].NewCensus()
+	census.Counts = nil
+	switch {
+	case source.NoData != "":
 		return nil
-	}
-	found := errors.New("found")
-	err := bands[0].Align(r.Raster, raster.Samples, func(_ int, strip []float64) error {
-		at := slices.IndexFunc(strip, isFill)
-		if at < 0 {
+	case math.IsNaN(bands[0].NoData):
+		err = bands[0].Align(r.Raster, raster.Samples, func(_ int, strip []float64) error {
+			census.Add(strip)
 			return nil
-		}
-		for i := range bands {
-			bands[i].NoData = strip[at]
-		}
-		r.note("drivers.%s: the file names no nodata, and %g is taken for it.", name, strip[at])
-		return found
-	})
-	if errors.Is(err, found) {
-		return nil
+		})
+	default:
+		err = bands[0].Sample(r.Raster, func(_ image.Rectangle, cells []float64) { census.Add(cells) })
+	}
+	fills := census.Fills()
+	for i := range bands {
+		bands[i] = bands[i].WithFills(fills...)
+	}
+	for _, fill := range fills {
+		r.note("drivers.%s: %g is taken to mean no data, though the file does not say so.", name, fill)
 	}
 	return err
 }

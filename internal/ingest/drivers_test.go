@@ -63,7 +63,7 @@ func TestUntaggedFillIsNotAveragedIn(t *testing.T) {
 	write(f, "fine.tif", rastertest.TIFF{Width: 8, Transform: at(0, 0, 15)}, rastertest.Cells(8, 4, func(x, _ int) int16 { return []int16{50, -9999}[x%2] }))
 	r := f.load(oneMap + "[drivers]\nrain = 'fine.tif'")
 	assert.Equal(t, slices.Repeat([]float32{50}, 8), planeOf(t, r, r.History.Drivers[0]))
-	assert.Contains(t, r.Notes, "drivers.rain: the file names no nodata, and -9999 is taken for it.")
+	assert.Contains(t, r.Notes, "drivers.rain: -9999 is taken to mean no data, though the file does not say so.")
 }
 
 func TestDatedDriversOfManyBands(t *testing.T) {

@@ -18,7 +18,7 @@ import (
 // publicCell is the side in metres of a cell, where no map of the user's own sets the grid.
 const publicCell = 30
 
-var shapesName = regexp.MustCompile(`(?i)\.(shp|zip|gpkg|(geo)?json|km[lz])$`)
+var shapesName = regexp.MustCompile(`(?i)\.(shp|zip|gpkg|(geo)?json|km[lz]|fgb|gdb)$`)
 
 // fetcher turns remote sources into local ones.
 type fetcher struct {
@@ -70,15 +70,43 @@ func Fetch(ctx context.Context, spec *regionfile.Spec, progress func(what string
 	if err := f.findGrid(); err != nil {
 		return nil, err
 	}
+	water := masksWater(spec)
 	if err := f.fetch(downloads(spec)); err != nil {
 		return nil, err
+	}
+	if water {
+		if err := f.fetchWater(); err != nil {
+			return nil, spec.Problem("first_built", fmt.Errorf("%w. That map tells water from open land. To do "+
+				"without it, write mask_water = false, and leave the water out with exclude", err))
+		}
 	}
 	inputs.Unchecked = slices.Sorted(slices.Values(f.cache.Unchecked))
 	return inputs, f.chooseScenes()
 }
 
 // NeedsFetch reports whether Fetch has anything to do.
-func NeedsFetch(spec *regionfile.Spec) bool { return len(downloads(spec)) > 0 || spec.Landsat != nil }
+func NeedsFetch(spec *regionfile.Spec) bool {
+	return len(downloads(spec)) > 0 || spec.Landsat != nil || masksWater(spec)
+}
+
+// waterSource is the public source, and the legend, that tells water from open land.
+const waterSource = "impact-observatory"
+
+func masksWater(spec *regionfile.Spec) bool {
+	built := spec.FirstBuilt
+	return built != nil && *cmp.Or(built.MaskWater, new(built.Public != ""))
+}
+
+func (f fetcher) fetchWater() error {
+	public, err := sources.Find(waterSource, f.Sources)
+	if err != nil {
+		return err
+	}
+	f.credit(public)
+	clip, err := f.cache.Mosaic(f.ctx, public, public.InitYears[0], f.Raster)
+	f.FirstBuilt.WaterMap = &regionfile.Source{Path: clip}
+	return err
+}
 
 // downloads lists the sources that are not local yet, in a fixed order.
 func downloads(s *regionfile.Spec) (list []download) {

@@ -46,6 +46,9 @@ func (r *Region) newestSource() (key string, source regionfile.Source) {
 	if r.FirstBuilt != nil {
 		return "first_built", r.FirstBuilt.Source
 	}
+	if r.ForestLoss != nil {
+		return "forest_loss.loss", r.ForestLoss.Loss
+	}
 	year := strconv.Itoa(r.NewestYear())
 	return "maps." + year, r.Maps[year]
 }
@@ -67,6 +70,14 @@ func (r *Region) gridOf(source regionfile.Source) (raster.Grid, error) {
 		return raster.Grid{}, err
 	}
 	box, err := r.bound(source, crs)
+	// Polygons of one kind of land, such as forest, may have reached further before.
+	for _, other := range r.Maps {
+		if err == nil && other.NoData.Key() == "none" && r.isVector(other) {
+			var earlier orb.Bound
+			earlier, err = r.bound(other, crs)
+			box = box.Union(earlier)
+		}
+	}
 	return raster.Covering(crs, box, r.Grid.Cell/crs.Metres), err
 }
 

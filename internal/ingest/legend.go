@@ -13,6 +13,7 @@ import (
 
 	"github.com/landcast-maps/landcast/internal/legends"
 	"github.com/landcast-maps/landcast/internal/regionfile"
+	"github.com/landcast-maps/landcast/internal/text"
 	"github.com/landcast-maps/landcast/models"
 	"github.com/landcast-maps/landcast/styles"
 )
@@ -31,6 +32,9 @@ func (r *Region) makeLegend(coded []*codedMap) (map[string]int, error) {
 		if entry.NoData {
 			numbers[key] = 0
 		}
+	}
+	if err := r.findNoData(coded, described, numbers); err != nil {
+		return nil, err
 	}
 	names, classes := regionfile.InOrder(r.Spec, "classes", r.Classes), r.Classes
 	if len(names) == 0 {
@@ -65,7 +69,8 @@ func (r *Region) addClass(name string, spec regionfile.ClassSpec, described lege
 		first = spec.Codes[0]
 	}
 	entry := described[first.Key()]
-	class := models.Class{Name: name, Title: cmp.Or(spec.Title, styles.TitleOf(name)), Role: cmp.Or(spec.Role, entry.Role), Code: -1}
+	class := models.Class{Name: name, Role: cmp.Or(spec.Role, entry.Role), Code: -1}
+	class.Title = text.Label(cmp.Or(spec.Title, styles.TitleOf(name)))
 	if code, err := strconv.Atoi(first.Key()); err == nil {
 		class.Code = code
 	}
@@ -82,16 +87,14 @@ func (r *Region) freeColor(role models.Role) string {
 	return styles.Hex(styles.Distinct(len(r.History.Legend)))
 }
 
-// classPerCode makes a class of every code that the maps hold, or of all those with one name. It adds the codes that
-// it takes for no data to ignored.
+// classPerCode makes a class of every code that the maps hold, or of all those with one name. It leaves out the codes
+// whose keys are in ignored.
 func (r *Region) classPerCode(coded []*codedMap, described legends.Legend, ignored map[string]int) (names []string, classes map[string]regionfile.ClassSpec, err error) {
 	classes, unnamed := map[string]regionfile.ClassSpec{}, 0
 	for _, code := range r.codesOf(coded) {
 		_, noData := ignored[code.Key()]
 		title := described[code.Key()].Title
-		if noData || title == "" && isUntaggedFill(code, coded) {
-			ignored[code.Key()], r.Ignored = 0, append(r.Ignored, code)
-			r.note("Code %s is taken to mean no data. If it is land, list it under [classes].", code)
+		if noData {
 			continue
 		}
 		name := slug.Make(cmp.Or(title, string(code)))
@@ -132,19 +135,4 @@ func (r *Region) codesOf(coded []*codedMap) []regionfile.Code {
 		y, _ := strconv.Atoi(b.Key())
 		return cmp.Or(cmp.Compare(x, y), strings.Compare(a.Key(), b.Key()))
 	})
-}
-
-// isUntaggedFill reports whether a code, in a file that names no nodata, is another map's or a usual one.
-// Beside only one other code it is more likely a class, as in a mask of 0 and 255.
-func isUntaggedFill(code regionfile.Code, coded []*codedMap) bool {
-	value, _ := strconv.ParseFloat(string(code), 64)
-	tagged := slices.ContainsFunc(coded, func(m *codedMap) bool { return m.band.Path != "" && m.band.NoData == value })
-	return (tagged || isFill(value) || value == math.MaxUint8) && slices.ContainsFunc(coded, func(m *codedMap) bool {
-		return slices.Contains(m.values, value) && m.source.NoData == "" && math.IsNaN(m.band.NoData) && len(m.codes) > 2
-	})
-}
-
-// isFill reports whether a value is a usual stand-in for no data, which no measurement takes.
-func isFill(value float64) bool {
-	return value == -9999 || value == math.MinInt16 || value == math.MinInt32 || value == math.MaxUint32 || math.Abs(value) > 1e38
 }

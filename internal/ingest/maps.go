@@ -12,13 +12,17 @@ import (
 	"github.com/landcast-maps/landcast/internal/text"
 )
 
-// maxUnlisted is the per cent of a map's cells that may hold codes which no class lists.
-const maxUnlisted = 1
+// Codes that no class lists may hold under maxUnlisted per cent of a map's cells, and under maxUnlistedChange per cent
+// of an interval's change.
+const maxUnlisted, maxUnlistedChange = 1, 5
 
 func (r *Region) loadMaps() error {
 	years := r.Years()
 	if r.FirstBuilt != nil {
 		return r.Problem("first_built", r.loadFirstBuilt(years))
+	}
+	if r.ForestLoss != nil {
+		return r.Problem("forest_loss", r.loadForestLoss(years))
 	}
 	if r.Landsat != nil {
 		return r.Problem("landsat", r.loadLandsat(years))
@@ -33,14 +37,59 @@ func (r *Region) loadMaps() error {
 		problems = append(problems, r.Problem(m.key, m.err))
 		return m.err != nil
 	})
+	for _, m := range coded {
+		m.codeEmptyCells()
+	}
 	numbers, err := r.makeLegend(coded)
 	if err != nil {
 		return regionfile.Gather(append(problems, err)...)
 	}
+	unlisted := r.checkUnlistedChange(coded, numbers)
 	for _, m := range coded {
-		problems = append(problems, r.Problem(m.key, cmp.Or(m.checkHiddenClass(numbers, len(r.History.Legend)), r.classify(m, numbers))))
+		hidden := m.checkHiddenClass(numbers, len(r.History.Legend))
+		problems = append(problems, r.Problem(m.key, cmp.Or(hidden, r.classify(m, numbers))))
 	}
-	return regionfile.Gather(problems...)
+	if err := cmp.Or(regionfile.Gather(problems...), unlisted); err != nil {
+		return err
+	}
+	return r.checkCoverage(coded, numbers)
+}
+
+// checkUnlistedChange refuses codes that no class lists if much of the change goes to or from them.
+func (r *Region) checkUnlistedChange(coded []*codedMap, numbers map[string]int) error {
+	const fewest = 10
+	isUnlisted := func(key string) bool {
+		_, listed := numbers[key]
+		return !listed
+	}
+	for position := 1; position < len(coded); position++ {
+		if !slices.ContainsFunc(slices.Concat(coded[position-1].keys(), coded[position].keys()), isUnlisted) {
+			continue
+		}
+		var between, lost int
+		var worst move
+		for _, m := range movesInto(coded, position) {
+			from, to := numbers[m.from], numbers[m.to]
+			if from != 0 && to != 0 && from != to {
+				between += m.cells
+			} else if isUnlisted(m.from) && to != 0 || isUnlisted(m.to) && from != 0 {
+				lost += m.cells
+				worst = slices.MaxFunc([]move{worst, m}, func(a, b move) int { return a.cells - b.cells })
+			}
+		}
+		share := 100 * float64(lost) / float64(lost+between)
+		if lost < fewest || share < maxUnlistedChange {
+			continue
+		}
+		m, code := coded[position], regionfile.Code(worst.to)
+		if isUnlisted(worst.from) {
+			m, code = coded[position-1], regionfile.Code(worst.from)
+		}
+		return r.Problem(m.key, fmt.Errorf("%s holds code %s, and no class lists it. Such codes hold %.0f%% of the "+
+			"change from %d to %d.\nAdd it to a class, or to ignore = [%[2]s] if it means no data",
+			m.source.Path, code.Literal(), share, coded[position-1].year, coded[position].year))
+	}
+	return nil
 }
 
 // ErrHiddenClass is the error for a map whose file calls one of its classes no data.

@@ -1,11 +1,15 @@
 package ingest
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/landcast-maps/landcast/internal/regionfile"
 	"github.com/landcast-maps/landcast/internal/text"
@@ -15,134 +19,139 @@ import (
 var errNoClassRow = errors.New("no row names the classes. Begin with a row such as: from,forest,pasture,urban")
 
 // readMatrix reads a table with a row for each start class and a column for each end class, in any unit.
-func (r *Region) readMatrix(path string) (models.Table[float64], error) {
-	content, err := text.ReadFile(r.Locate(path))
+func (r *Region) readMatrix(spec regionfile.MatrixSpec) (models.Table[float64], error) {
+	content, err := text.ReadFile(r.Locate(spec.Path))
 	if err != nil {
 		return nil, err
 	}
-	m := &matrixReader{legend: r.History.Legend, labels: r.classLabels()}
-	chances, err := text.ParseCSV(content, errNoClassRow, m.read)
+	table, err := text.ParseCSV(content, errNoClassRow, r.matrixOf)
+	if err == nil && !spec.Areas {
+		err = checkShares(table, r.History.Legend)
+	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, fmt.Errorf("%s: %w", spec.Path, err)
 	}
-	return chances, nil
-}
-
-// classLabels returns the class number of each code, title and name. That of a total or an ignored code is 0.
-func (r *Region) classLabels() map[string]int {
-	labels := map[string]int{"total": 0, "totals": 0, "sum": 0, "grand total": 0}
-	for _, code := range r.Ignore {
-		labels[code.Key()] = 0
-	}
-	for i, class := range r.History.Legend {
-		labels[strconv.Itoa(class.Code)] = i + 1
-		for _, code := range r.Classes[class.Name].Codes {
-			labels[code.Key()] = i + 1
-		}
-		labels[regionfile.Code(class.Title).Key()] = i + 1
-	}
-	for i, class := range r.History.Legend {
-		labels[regionfile.Code(class.Name).Key()] = i + 1
-	}
-	return labels
-}
-
-type matrixReader struct {
-	legend models.Legend
-	labels map[string]int
-}
-
-// entry is one figure of the table, as it is written.
-type entry struct {
-	from, to int
-	figure   string
-}
-
-func (m *matrixReader) read(rows [][]string, comma rune) (models.Table[float64], error) {
-	for i, header := range rows {
-		if first := slices.IndexFunc(header, m.isClass); first >= 0 && slices.ContainsFunc(header[first+1:], m.isClass) {
-			entries, err := m.entries(header, rows[i+1:])
-			if err != nil {
-				return nil, err
-			}
-			return m.chances(entries, comma)
+	for from, row := range table {
+		if table.From(from) > 0 {
+			floats.Scale(1/table.From(from), row)
+		} else if from != 0 {
+			row[from] = 1
 		}
 	}
-	return nil, errNoClassRow
+	return table, nil
 }
 
-func (m *matrixReader) isClass(label string) bool { return m.labels[regionfile.Code(label).Key()] != 0 }
+// classOf returns the class that a label names by its name, title or code. A total or an ignored code is class 0.
+func (r *Region) classOf(label string) (class int, known bool) {
+	is := func(code regionfile.Code) bool { return code.Key() == regionfile.Code(label).Key() }
+	class = 1 + slices.IndexFunc(r.History.Legend, func(c models.Class) bool { return is(regionfile.Code(c.Name)) })
+	class = cmp.Or(class, 1+slices.IndexFunc(r.History.Legend, func(c models.Class) bool {
+		return is(regionfile.Code(c.Title)) || is(regionfile.Code(strconv.Itoa(c.Code))) ||
+			slices.ContainsFunc(r.Classes[c.Name].Codes, is)
+	}))
+	others := append([]regionfile.Code{"total", "totals", "sum", "grand total"}, r.Ignore...)
+	return class, class != 0 || slices.ContainsFunc(others, is)
+}
 
-// labelColumn finds the column that names the most classes, and is not itself headed by one.
-func (m *matrixReader) labelColumn(header []string, rows [][]string) (best int, err error) {
-	most := 0
-	for column, label := range header {
-		named := map[string]bool{}
-		for _, row := range rows {
-			if !m.isClass(label) && column < len(row) && m.isClass(row[column]) {
-				named[row[column]] = true
-			}
-		}
-		if len(named) > most {
-			best, most = column, len(named)
+func (r *Region) countClasses(labels ...string) (count int) {
+	for _, label := range slices.Compact(slices.Sorted(slices.Values(labels))) {
+		class, _ := r.classOf(label)
+		count += min(class, 1)
+	}
+	return count
+}
+
+// matrixOf reads the rows below the first that names two classes. Their start classes are in the column that names
+// most.
+func (r *Region) matrixOf(rows [][]string, comma rune) (models.Table[float64], error) {
+	top := slices.IndexFunc(rows, func(row []string) bool { return r.countClasses(row...) > 1 })
+	if top < 0 {
+		return nil, errNoClassRow
+	}
+	header, rows := rows[top], rows[top+1:]
+	labels, most := 0, 0
+	for column, heading := range header {
+		named := r.countClasses(text.Column(rows, column)...)
+		if named > most && r.countClasses(heading) == 0 {
+			labels, most = column, named
 		}
 	}
 	if most == 0 {
-		return 0, errors.New("no column names the start classes. Begin each row of figures with its class")
+		return nil, errors.New("no column names the start classes. Begin each row of figures with its class")
 	}
-	return best, nil
-}
-
-func (m *matrixReader) entries(header []string, rows [][]string) (entries []entry, err error) {
-	column, err := m.labelColumn(header, rows)
-	if err != nil {
-		return nil, err
-	}
-	header, seen := slices.Delete(slices.Clone(header), column, column+1), map[string]bool{}
+	figures, err := text.NotationOf(slices.Concat(rows...), comma)
+	table, seen := models.NewTable[float64](len(r.History.Legend)), map[string]bool{}
 	for _, row := range rows {
-		if len(row) <= column {
+		if err != nil || len(row) <= labels {
 			continue
 		}
-		label, figures := row[column], slices.Delete(slices.Clone(row), column, column+1)
-		// Notes, units and the header again on a new page are no rows of the matrix.
-		if !m.isClass(label) && (!slices.ContainsFunc(figures, isFigure) || slices.Equal(figures, header)) {
-			continue
-		}
-		if seen[regionfile.Code(label).Key()] {
-			return nil, fmt.Errorf("there are two rows for %s", label)
+		label := row[labels]
+		from, known := r.classOf(label)
+		switch {
+		case !known && (slices.Equal(row, header) || !slices.ContainsFunc(row, text.IsFigure)):
+			// Notes, units and the header again on a new page are no rows of the matrix.
+		case !known:
+			err = unknownClass(label, r.History.Legend)
+		case from == 0:
+		case seen[regionfile.Code(label).Key()]:
+			err = fmt.Errorf("there are two rows for %s", label)
+		case slices.ContainsFunc(row[min(len(header), len(row)):], text.IsFigure):
+			err = fmt.Errorf("the row for %s is longer than the row of classes above it", label)
+		default:
+			row[labels] = ""
+			err = r.addRow(table[from], from, header, row, figures)
 		}
 		seen[regionfile.Code(label).Key()] = true
-		more, err := m.row(label, header, figures)
-		if err != nil {
-			return nil, err
-		}
-		entries = append(entries, more...)
 	}
-	return entries, nil
+	return table, err
 }
 
-// row pairs a row's figures with the classes above them.
-func (m *matrixReader) row(label string, header, figures []string) (entries []entry, err error) {
-	from, known := m.labels[regionfile.Code(label).Key()]
-	switch {
-	case !known:
-		return nil, unknownClass(label, m.legend)
-	case from == 0:
-		return nil, nil
-	case slices.ContainsFunc(figures[min(len(header), len(figures)):], isFigure):
-		return nil, fmt.Errorf("the row for %s is longer than the row of classes above it", label)
-	}
-	for i, field := range figures[:min(len(header), len(figures))] {
-		to, known := m.labels[regionfile.Code(header[i]).Key()]
-		if !known && isFigure(field) && strings.TrimSpace(header[i]) != "" {
-			return nil, unknownClass(header[i], m.legend)
-		}
-		if figure := bare(field); to != 0 && strings.Trim(figure, "-–—") != "" {
-			entries = append(entries, entry{from, to, figure})
+// addRow adds a row's figures to the sums of the classes above them.
+func (r *Region) addRow(sums []float64, from int, header, row []string, figures text.Notation) error {
+	name, stays := r.History.Legend.Class(from).Name, false
+	for column, field := range row[:min(len(header), len(row))] {
+		to, known := r.classOf(header[column])
+		value, ok := figures.Parse(field)
+		switch {
+		case !known && ok && strings.TrimSpace(header[column]) != "":
+			return unknownClass(header[column], r.History.Legend)
+		case to == 0 || strings.Trim(field, " -–—") == "":
+		case !ok:
+			return fmt.Errorf("%s to %s: %q is not a number of 0 or more", name, header[column], field)
+		default:
+			sums[to] += value
+			stays = stays || to == from
 		}
 	}
-	if !slices.ContainsFunc(entries, func(e entry) bool { return e.to == from }) {
-		return nil, fmt.Errorf("the row for %s does not say how much of it stays %[1]s", label)
+	if !stays {
+		return fmt.Errorf("the row for %s does not say how much of it stays %[1]s", name)
 	}
-	return entries, nil
+	return nil
+}
+
+// checkShares catches a slip in a table of shares or per cent: a row that does not add up, or rows and columns swapped.
+func checkShares(table models.Table[float64], legend models.Legend) error {
+	rows := slices.DeleteFunc(legend.All().Numbers(), func(class int) bool { return table.From(class) == 0 })
+	for _, whole := range []float64{1, 100} {
+		misses := func(sum float64) bool { return math.Abs(sum-whole) > 0.02*whole }
+		wrong := slices.DeleteFunc(slices.Clone(rows), func(class int) bool { return !misses(table.From(class)) })
+		transposed := !slices.ContainsFunc(legend.All().Numbers(), func(class int) bool {
+			return table.To(class) > 0 && misses(table.To(class))
+		})
+		// A slip of one digit leaves a row of shares below 10, and one of per cent below 200.
+		small := !slices.ContainsFunc(rows, func(class int) bool {
+			sum := table.From(class)
+			return whole == 1 && sum >= 10 || whole == 100 && (sum < 60 || sum >= 200)
+		})
+		switch {
+		case len(wrong) == 0:
+			return nil
+		case transposed:
+			return fmt.Errorf("its columns add up to %v, and its rows do not. Put the start classes in the rows", whole)
+		case small || 2*len(wrong) <= len(rows):
+			return fmt.Errorf("the row for %s adds up to %.4g, and not to %v. Correct it or, if the figures are "+
+				"areas, write areas = true beside the path", legend.Class(wrong[0]).Name, table.From(wrong[0]), whole)
+		}
+	}
+	return nil
 }

@@ -3,6 +3,7 @@ package ingest
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -10,43 +11,46 @@ import (
 
 	"github.com/landcast-maps/landcast/internal/legends"
 	"github.com/landcast-maps/landcast/internal/raster"
+	"github.com/landcast-maps/landcast/internal/regionfile"
+	"github.com/landcast-maps/landcast/internal/text"
 	"github.com/landcast-maps/landcast/styles"
 )
 
 // describeCodes gathers what is known of each code: from the region's legend, then from the maps' files, newest first.
 func (r *Region) describeCodes(coded []*codedMap) (legends.Legend, error) {
-	described, seen := legends.Legend{}, map[string]bool{}
-	if name := r.Legend; name != "" {
+	var keys []string
+	for _, m := range coded {
+		m.own = r.ownLegend(m)
+		keys = append(keys, m.keys()...)
+	}
+	if err := r.reconcileNames(coded); err != nil {
+		return nil, err
+	}
+	described := legends.Legend{}
+	if r.Legend != "" {
+		name := r.Legend
 		if legends.IsFile(name) {
 			name = r.Locate(name)
 		}
 		var err error
-		if described, err = legends.Open(name); err != nil {
+		described, err = legends.Open(name, slices.Compact(slices.Sorted(slices.Values(keys)))...)
+		if err != nil {
 			return nil, r.Problem("legend", err)
 		}
 	}
-	for i := range coded {
-		m := coded[len(coded)-1-i]
-		if seen[m.source.Path] {
-			continue
-		}
-		seen[m.source.Path] = true
-		for _, own := range r.ownLegends(m) {
-			for key, entry := range own {
-				known := described[key]
-				known.Title, known.Color = cmp.Or(known.Title, entry.Title), cmp.Or(known.Color, entry.Color)
-				described[key] = known
-			}
-		}
+	for _, m := range slices.Backward(coded) {
+		described.Complete(m.own)
 	}
 	return described, nil
 }
 
-// ownLegends reads a map's QGIS style, attribute table and colour table. A fault in one of them only loses names or
+// ownLegend reads a map's QGIS style, attribute table and colour table. A fault in one of them only loses names or
 // colours, so it is noted and no more.
-func (r *Region) ownLegends(m *codedMap) (found []legends.Legend) {
+func (r *Region) ownLegend(m *codedMap) legends.Legend {
+	own := legends.Legend{}
 	add := func(legend legends.Legend, err error) {
-		if found = append(found, legend); err != nil && !errors.Is(err, legends.ErrNoHeader) {
+		own.Complete(legend)
+		if err != nil && !errors.Is(err, legends.ErrNoHeader) {
 			r.note("%s: some class names or colours could not be read: %v.", m.key, err)
 		}
 	}
@@ -65,11 +69,84 @@ func (r *Region) ownLegends(m *codedMap) (found []legends.Legend) {
 	if m.band.Path != "" {
 		addTable(m.band.Attributes())
 	}
-	colors := legends.Legend{}
 	for value, color := range m.band.Colors {
 		if color.A > 0 && slices.Contains(m.values, float64(value)) {
-			colors[strconv.Itoa(value)] = legends.Entry{Color: styles.Hex(color)}
+			own.Complete(legends.Legend{strconv.Itoa(value): {Color: styles.Hex(color)}})
 		}
 	}
-	return append(found, colors)
+	return own
+}
+
+// reconcileNames deals with a code that the files of two maps give different names. Where that is safe, or the classes
+// are listed by name, each map's names take the place of its codes.
+func (r *Region) reconcileNames(coded []*codedMap) error {
+	byName, declared := r.listsNames(coded), len(r.Classes) > 0 || r.Legend != ""
+	for i, older := range coded {
+		for _, newer := range coded[i+1:] {
+			for _, key := range older.keys() {
+				was, is := older.own[key].Title, newer.own[key].Title
+				if was == "" || is == "" || legends.Key(was) == legends.Key(is) || !slices.Contains(newer.keys(), key) {
+					continue
+				}
+				renumbered := newer.own.Has(was) || older.own.Has(is)
+				switch {
+				case byName, renumbered && !declared && newer.hasNamesOf(older):
+					byName = true
+				case renumbered || !reworded(was, is, declared):
+					return r.Problem(newer.key, fmt.Errorf("code %s is %q in %s, and %q in %s. Recode one of them, or "+
+						"list the classes by these names, as in codes = [%[2]q] and codes = [%[4]q]",
+						key, was, older.source.Path, is, newer.source.Path))
+				}
+			}
+		}
+	}
+	if byName {
+		r.note("The maps' codes are matched by the names that their files give them.")
+		for _, m := range coded {
+			m.useNames()
+		}
+	}
+	return nil
+}
+
+// reworded reports whether two names of one code may mean the same. If the region file says what the code means,
+// they do unless they contradict each other.
+func reworded(was, is string, declared bool) bool {
+	old, now := legends.GuessRole(was), legends.GuessRole(is)
+	if old != "" && now != "" {
+		return old == now
+	}
+	return declared || text.Nearest(was, []string{is}) != ""
+}
+
+// listsNames reports whether a class lists, as its code, a name that a map's file gives to another code.
+func (r *Region) listsNames(coded []*codedMap) bool {
+	for _, class := range r.Classes {
+		for _, code := range class.Codes {
+			isName := slices.ContainsFunc(coded, func(m *codedMap) bool { return m.own.Has(string(code)) })
+			holdsIt := func(m *codedMap) bool { return slices.Contains(m.keys(), code.Key()) }
+			if isName && !slices.ContainsFunc(coded, holdsIt) && code.Literal() != string(code) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// hasNamesOf reports whether the map's legend knows every name that another map uses.
+func (m *codedMap) hasNamesOf(other *codedMap) bool {
+	return !slices.ContainsFunc(other.keys(), func(key string) bool {
+		return other.own[key].Title != "" && !m.own.Has(other.own[key].Title)
+	})
+}
+
+// useNames puts each code's name, if it has one, in its place.
+func (m *codedMap) useNames() {
+	named := legends.Legend{}
+	for i, code := range m.codes {
+		entry := m.own[code.Key()]
+		m.codes[i] = cmp.Or(regionfile.Code(entry.Title), code)
+		named[m.codes[i].Key()] = entry
+	}
+	m.own = named
 }

@@ -58,7 +58,11 @@ func (s *Inputs) Load() (*Region, error) {
 	}
 	err := errors.Join(mapsErr, cmp.Or(boundsErr, r.checkClipped()), r.loadZones())
 	loading.Wait()
-	if r.History.Drivers = append(drivers, r.History.Drivers...); len(r.History.Maps) > 0 {
+	if len(r.History.Maps) > 0 && driversErr == nil {
+		driversErr = r.dateDrivers(drivers)
+	}
+	r.History.Drivers = append(drivers, r.History.Drivers...)
+	if len(r.History.Maps) > 0 {
 		_, hazardsErr := r.HazardGroups()
 		// A scenario may replace a driver, so it cannot be judged while one is broken.
 		if err = errors.Join(err, hazardsErr); driversErr == nil {

@@ -120,9 +120,40 @@ func (s *scenarioLoader) matrix() error {
 	if !(spec.Years >= 1 && spec.Years <= regionfile.MaxHorizon) {
 		return fmt.Errorf("say how many years its changes take, from 1 to %d, as in { path = %q, years = 10 }", regionfile.MaxHorizon, spec.Path)
 	}
-	chances, err := s.readMatrix(spec.Path)
+	chances, err := s.readMatrix(*spec)
+	if err != nil {
+		return err
+	}
 	s.scenario.Matrix = &models.Matrix{Years: spec.Years, Chances: chances}
-	return err
+	return s.keepBuilt(chances)
+}
+
+// keepBuilt holds a matrix to built_reverts. As little as the noise of a table made from maps is taken to stay built.
+func (s *scenarioLoader) keepBuilt(chances models.Table[float64]) error {
+	const noise = 0.005
+	if s.BuiltReverts {
+		return nil
+	}
+	legend := s.History.Legend
+	built := legend.WithRole(models.Built)
+	for _, from := range built.Numbers() {
+		reverts := 0.0
+		for _, to := range legend.All().Without(built).Numbers() {
+			reverts += chances[from][to]
+			chances[from][to] = 0
+		}
+		chances[from][from] += reverts
+		name := legend.Class(from).Name
+		if reverts > noise {
+			return fmt.Errorf("it turns %.1f%% of %s into land that is not built. If that is meant, write "+
+				"built_reverts = true above the first [table]; if not, delete the row for %[2]s", 100*reverts, name)
+		}
+		if reverts > 0 {
+			s.note("scenarios.%s: the %.2g%% of %s that its matrix turns into other land stays built, as "+
+				"built_reverts is not set.", s.scenario.Name, 100*reverts, name)
+		}
+	}
+	return nil
 }
 
 func (s *scenarioLoader) protect() error {

@@ -50,11 +50,17 @@ incentives = [{ path = "west.geojson", to = "urban", times = 2 }]`)
 
 func TestAPlannedRoadReplacesTheOthersOrAddsToThem(t *testing.T) {
 	f := scenarioFolder(t)
-	for spec, want := range map[string][]float32{`"east.geojson"`: {90, 60, 30, 0}, `{ path = "east.geojson", add = true }`: {0, 30, 30, 0}} {
+	for spec, want := range map[string][]float32{
+		`{ path = "east.geojson", add = false }`: {90, 60, 30, 0},
+		`{ path = "east.geojson", add = true }`:  {0, 30, 30, 0},
+	} {
 		r := f.load(beforeScenario + "drivers.roads = " + spec)
 		assert.InDeltaSlice(t, want, planeOf(t, r, r.Scenarios[0].Replace(r.History.Drivers)[0])[:4], 0.1)
-		assert.Equal(t, want[0] > 0, strings.Contains(strings.Join(r.Notes, ""), "the scenario removes them"))
+		assert.Empty(t, r.Notes)
 	}
+	f.refuses(beforeScenario+`drivers.roads = "east.geojson"`, "lacks 100% of the shapes", "add = true", "add = false")
+	rastertest.GeoJSON(t, f.path("all.geojson"), rastertest.CRS, rastertest.Box(0.1, 0.1, 3.9, 1.9, nil))
+	assert.Empty(t, f.load(beforeScenario+`drivers.roads = "all.geojson"`).Notes, "a file may hold the old and the new")
 }
 
 func TestFaultyScenariosNameTheKeyAndTheWayOut(t *testing.T) {
@@ -91,6 +97,7 @@ func TestAMatrixReadsTheSameHoweverItIsSaved(t *testing.T) {
 		"titles in any order":  "\ufeffDe,URBAN, pâturage ,Forest\r\nPâturage,,75%,25%\r\nforest,2.5%,10%,87.5%\r\n",
 		"labels last, remarks": "forest,pasture,urban,Remarks,from\n%,%,%,,-\n87.5,10,2.5,as in 2020,forest\n25,75,0,,pasture",
 		"decimal commas":       "Matrix 2010-20;;;\n;;;\n;forest;pasture;urban\nforest;0,875;0,1;0,025\npasture;0,25;0,75;-\n\nSource: plan;;;\n",
+		"only thousands":       ";forest;pasture;urban\nforest;35.000;4.000;1.000\npasture;1.000;3.000;0",
 		"hectares with totals": "\tforest\tpasture\turban\tTotal\nforest\t8,750.0\t1,000.0\t250.0\t10,000.0\npasture\t1 000\t3 000\t0\t4 000\nTotal\t9\t4\t2\t15\n",
 	} {
 		rastertest.Text(t, f.path("m.csv"), table)
@@ -107,6 +114,11 @@ func TestADoubtfulMatrixIsRefused(t *testing.T) {
 		",forest,pasture,town\nforest,9,1,0":              `there is no class "town"`,
 		",forest,pasture\nforest,0.9,0.1\npasture,0.2,.6": "the row for pasture adds up to 0.8",
 		",forest,pasture\nforest,0.9,0.3\npasture,0.1,.7": "Put the start classes in the rows",
+		",forest,pasture,urban\nforest,0.91,0.8,0.01":     "the row for forest adds up to 1.72",
+		",forest,pasture,urban\nforest,9.1,0.08,0.01":     "adds up to 9.19",
+		",forest,pasture,urban\nforest,91,80,1":           "adds up to 172",
+		",forest,pasture\nforest,9%,9%\npasture,5%,9%":    "the row for forest",
+		",forest,pasture\nforest,,":                       "does not say how much of it stays",
 		",forest,pasture\nforest,,0.1":                    "does not say how much of it stays",
 		",forest,pasture\nforest,1.1,-0.1":                `"-0.1" is not a number of 0 or more`,
 		",forest,pasture\nforest,0,9,0,1":                 "longer than the row of classes",
@@ -116,4 +128,21 @@ func TestADoubtfulMatrixIsRefused(t *testing.T) {
 		rastertest.Text(t, f.path("m.csv"), table)
 		f.refuses(withMatrix, "scenarios.plan.matrix: m.csv", want)
 	}
+}
+
+func TestAMatrixOfSmallAreas(t *testing.T) {
+	f := scenarioFolder(t)
+	rastertest.Text(t, f.path("m.csv"), ",forest,pasture\nforest,1.5,0.5")
+	matrix := f.load(beforeScenario + `matrix = { path = "m.csv", years = 10, areas = true }`).Scenarios[0].Matrix
+	assert.Equal(t, []float64{0, 0.75, 0.25, 0}, matrix.Chances[1])
+}
+
+func TestAMatrixKeepsBuiltLandBuilt(t *testing.T) {
+	f := scenarioFolder(t)
+	file := strings.Replace(withMatrix, "[3]", "[3], role = 'built'", 1)
+	rastertest.Text(t, f.path("m.csv"), ",forest,urban\nurban,0.25,0.75")
+	f.refuses(file, "turns 25.0% of urban", "built_reverts = true")
+	assert.Equal(t, []float64{0, 0.25, 0, 0.75}, f.load("built_reverts = true" + file).Scenarios[0].Matrix.Chances[3])
+	rastertest.Text(t, f.path("m.csv"), ",forest,urban\nurban,1,999")
+	assert.InDeltaSlice(t, []float64{0, 0, 0, 1}, f.load(file).Scenarios[0].Matrix.Chances[3], 1e-12)
 }

@@ -26,12 +26,16 @@ func (s *Inputs) bands(source regionfile.Source) ([]raster.Band, error) {
 	if source.Path == "" {
 		return nil, errors.New("it names no file. Give it a path")
 	}
-	bands, err := raster.Bands(s.Locate(source.Path))
+	var paths []string
+	for _, path := range source.Paths() {
+		paths = append(paths, s.Locate(path))
+	}
+	bands, err := raster.Mosaic(paths, source.Layer)
 	if err != nil {
 		return nil, err
 	}
-	if source.Layer+source.Field+source.Where != "" {
-		return nil, fmt.Errorf("%s is a raster, and layer, field and where are only for shapes", source.Path)
+	if source.Field+source.Where != "" {
+		return nil, fmt.Errorf("%s is a raster, and field and where are only for shapes", source.Path)
 	}
 	if source.Band < 0 || source.Band > len(bands) {
 		return nil, fmt.Errorf("%s has bands 1 to %d, and no band %d", source.Path, len(bands), source.Band)
@@ -90,19 +94,28 @@ func (s *Inputs) bound(source regionfile.Source, crs raster.CRS) (orb.Bound, err
 }
 
 // mask returns 1 for the cells that a source's shapes cover, or where its raster is neither 0 nor no data.
-func (r *Region) mask(source regionfile.Source) ([]uint8, error) {
+func (r *Region) mask(source regionfile.Source) ([]uint8, error) { return r.maskOn(r.Raster, source) }
+
+func (r *Region) maskOn(grid raster.Grid, source regionfile.Source) ([]uint8, error) {
 	if source.Box != nil {
-		return boxMask(source.Box, r.Raster)
+		return boxMask(source.Box, grid)
 	}
 	if r.isVector(source) {
-		return r.vector(source).Mask(r.Raster)
+		return r.vector(source).Mask(grid)
 	}
 	band, err := r.band(source)
 	if err != nil {
 		return nil, err
 	}
-	cells := make([]uint8, r.History.Grid.Len())
-	return cells, band.Align(r.Raster, raster.Codes, func(first int, strip []float64) error {
+	census, err := band.Census(grid)
+	if err != nil {
+		return nil, err
+	}
+	if source.NoData == "" {
+		band = band.WithFills(census.Fills()...)
+	}
+	cells := make([]uint8, grid.Width*grid.Height)
+	return cells, band.Align(grid, raster.Codes, func(first int, strip []float64) error {
 		for i, value := range strip {
 			if value != 0 && !math.IsNaN(value) {
 				cells[first+i] = 1
@@ -112,7 +125,8 @@ func (r *Region) mask(source regionfile.Source) ([]uint8, error) {
 	})
 }
 
-// openFiles lists what is wrong with each raster or file of shapes by itself, for when there is no grid to read them onto.
+// openFiles lists what is wrong with each raster or file of shapes by itself, for when there is no grid to read them
+// onto.
 func (s *Inputs) openFiles() error {
 	var problems []error
 	s.EachSource(func(key string, source *regionfile.Source) {

@@ -126,9 +126,9 @@ func (c columns) inferTitleAndColor(rows [][]string, width int) {
 
 // cellsIn lists the keys of the different cells of a column, but for empty ones.
 func cellsIn(rows [][]string, column int) (keys []string) {
-	for _, row := range rows {
-		if column < len(row) && Key(row[column]) != "" {
-			keys = append(keys, Key(row[column]))
+	for _, cell := range text.Column(rows, column) {
+		if Key(cell) != "" {
+			keys = append(keys, Key(cell))
 		}
 	}
 	slices.Sort(keys)

@@ -3,6 +3,7 @@
 package legends
 
 import (
+	"cmp"
 	"embed"
 	"errors"
 	"fmt"
@@ -29,6 +30,25 @@ type Entry struct {
 
 // Legend holds entries by the Key of their code.
 type Legend map[string]Entry
+
+// Complete adds the titles and colours that the legend lacks and another has.
+func (l Legend) Complete(other Legend) {
+	for key, entry := range other {
+		known := l[key]
+		known.Title, known.Color = cmp.Or(known.Title, entry.Title), cmp.Or(known.Color, entry.Color)
+		l[key] = known
+	}
+}
+
+// Has reports whether any code has a title, in any spelling.
+func (l Legend) Has(title string) bool {
+	for _, entry := range l {
+		if strings.EqualFold(entry.Title, title) {
+			return true
+		}
+	}
+	return false
+}
 
 // Named counts the codes, given by their keys, that the legend has a name for.
 func (l Legend) Named(codes []string) (count int) {

@@ -3,6 +3,7 @@ package raster
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -14,7 +15,7 @@ import (
 
 // Variables lists the rasters of a file that holds several, as a NetCDF, HDF or GeoPackage file may.
 func Variables(path string) ([]string, error) {
-	dataset, err := open(path, godal.RasterOnly(), rasterDrivers)
+	dataset, err := openWhole(path)
 	if err != nil {
 		return nil, err
 	}
@@ -41,7 +42,7 @@ func subdatasets(dataset *godal.Dataset) (names, addresses []string) {
 
 // openRaster opens a file's one raster, or one of its Variables.
 func openRaster(path, variable string) (*godal.Dataset, error) {
-	dataset, err := open(path, godal.RasterOnly(), rasterDrivers)
+	dataset, err := openWhole(path)
 	if err != nil {
 		return nil, err
 	}
@@ -58,7 +59,19 @@ func openRaster(path, variable string) (*godal.Dataset, error) {
 		return nil, fmt.Errorf("%s holds several rasters, and layer must name one. %s",
 			remote.Redact(path), text.Suggest(variable, names))
 	}
-	return godal.Open(addresses[at], godal.Drivers(rasterDrivers...), godal.RasterOnly(), quiet)
+	return lookUp(func() (*godal.Dataset, error) {
+		return godal.Open(addresses[at], godal.Drivers(rasterDrivers...), godal.RasterOnly(), quiet)
+	})
+}
+
+// openWhole opens NetCDF files on one thread. Their library keeps HDF5 from printing pages of harmless errors only on
+// the first thread that calls it.
+func openWhole(path string) (*godal.Dataset, error) {
+	job := func() (*godal.Dataset, error) { return open(path, godal.RasterOnly(), rasterDrivers) }
+	if strings.Contains(strings.ToLower(filepath.Base(path)), ".nc") {
+		return lookUp(job)
+	}
+	return job()
 }
 
 func onlyVariable(dataset *godal.Dataset) string {

@@ -84,10 +84,13 @@ func (g Grid) Part(cells image.Rectangle) Grid {
 }
 
 // Finer returns the grid with each cell split into times.X × times.Y.
-func (g Grid) Finer(times image.Point) Grid {
-	t, x, y := &g.Transform, float64(times.X), float64(times.Y)
+func (g Grid) Finer(times image.Point) Grid { return g.Resized(g.Width*times.X, g.Height*times.Y) }
+
+// Resized returns a grid of another number of cells over the same land.
+func (g Grid) Resized(width, height int) Grid {
+	t, x, y := &g.Transform, float64(width)/float64(g.Width), float64(height)/float64(g.Height)
 	t[1], t[4], t[2], t[5] = t[1]/x, t[4]/x, t[2]/y, t[5]/y
-	g.Width, g.Height = g.Width*times.X, g.Height*times.Y
+	g.Width, g.Height = width, height
 	return g
 }
 

@@ -27,19 +27,17 @@ func FromFiles(ctx context.Context, paths []string, options Options) (File, erro
 		return File{}, err
 	}
 	d := &draft{ctx: ctx, options: options}
-	d.Legend, d.Maps, d.Drivers = options.Legend, map[string]regionfile.Source{}, map[string]regionfile.DriverSpec{}
-	found, err := d.survey(openFolders(paths))
+	d.Legend = options.Legend
+	d.Drivers, d.Unused = map[string]regionfile.DriverSpec{}, map[string]regionfile.DriverSpec{}
+	inputs, tables, err := d.survey(openFolders(paths))
 	if err != nil {
 		return File{}, err
 	}
-	if err := options.date(found); err != nil {
+	found, err := d.addMaps(inputs, tables)
+	if err != nil {
 		return File{}, err
 	}
-	slices.SortFunc(found, func(a, b *candidate) int { return cmp.Compare(a.year, b.year) })
-	if err := d.addMaps(found); err != nil {
-		return File{}, err
-	}
-	d.chooseForecast(found)
+	d.chooseForecast()
 	d.relativise()
 	if err := d.addClasses(found); err != nil {
 		return File{}, fmt.Errorf("%s does not build yet:\n%w", options.Out, err)
@@ -48,48 +46,69 @@ func FromFiles(ctx context.Context, paths []string, options Options) (File, erro
 	return d.File, options.save(d.File)
 }
 
-func (d *draft) addMaps(found []*candidate) (err error) {
+// addMaps dates the maps and finds their legend, and returns them oldest first.
+func (d *draft) addMaps(inputs []*input, tables []entry) (found []*candidate, err error) {
+	if inputs == nil {
+		return nil, nil
+	}
+	for _, in := range inputs {
+		found = append(found, in.candidates()...)
+	}
+	if err := d.options.date(found); err != nil {
+		return nil, err
+	}
+	slices.SortFunc(found, func(a, b *candidate) int { return cmp.Compare(a.year, b.year) })
+	d.Maps = map[string]regionfile.Source{}
+	var codes []string
 	for _, c := range found {
-		if c.shapes {
-			if c.source.Field, err = d.options.chooseField(c.source.Path); err != nil {
-				return err
+		own := c.codes()
+		if c.polygons {
+			if c.source.Field, own, err = d.options.chooseField(c.source); err != nil {
+				return nil, err
 			}
 		}
+		codes = append(codes, own...)
 		d.Maps[strconv.Itoa(c.year)] = c.source
 	}
-	if newest := found[len(found)-1]; newest.shapes {
-		d.Grid.Cell, err = chooseCell(newest.source.Path)
+	if d.Legend == "" {
+		d.Legend, err = chooseLegend(tables, slices.Compact(slices.Sorted(slices.Values(codes))))
 	}
-	return err
+	newest := found[len(found)-1]
+	if err == nil && newest.polygons {
+		d.Grid.Cell, err = chooseCell(newest.source)
+	}
+	return found, err
 }
 
-// chooseForecast looks one and two intervals ahead. A single year's change is mostly noise, so none is under five years.
-func (d *draft) chooseForecast(found []*candidate) {
+// chooseForecast looks one and two intervals ahead. A single year's change is mostly noise, so none is under five
+// years.
+func (d *draft) chooseForecast() {
 	const least = 5
-	if len(found) < 2 {
+	years := d.Years()
+	if len(years) < 2 {
 		return
 	}
-	newest := found[len(found)-1].year
-	interval := newest - found[len(found)-2].year
+	newest := years[len(years)-1]
+	interval := newest - years[len(years)-2]
 	step := min(max(interval, least), 50)
 	d.Forecast = []int{newest + step, newest + 2*step}
-	if interval < least && newest-found[0].year >= 2*least {
+	if interval < least && newest-years[0] >= 2*least {
 		d.Horizon = least
 	}
 }
 
 func (d *draft) relativise() {
-	for year, source := range d.Maps {
-		source.Path = d.options.relative(source.Path)
-		d.Maps[year] = source
+	relativise := func(_ string, source *regionfile.Source) {
+		if source.Path != "" {
+			source.Path = d.options.relative(source.Path)
+		}
+		source.Tiles = slices.Clone(source.Tiles) // the bands of a stack share them
+		for i, tile := range source.Tiles {
+			source.Tiles[i] = d.options.relative(tile)
+		}
 	}
-	for name, driver := range d.Drivers {
-		driver.Path = d.options.relative(driver.Path)
-		d.Drivers[name] = driver
-	}
-	for i, path := range d.Unused {
-		d.Unused[i] = d.options.relative(path)
-	}
+	d.EachSource(relativise)
+	(&regionfile.Spec{Drivers: d.Unused}).EachSource(relativise)
 	if legends.IsFile(d.Legend) {
 		d.Legend = d.options.relative(d.Legend)
 	}
@@ -97,17 +116,27 @@ func (d *draft) relativise() {
 
 // addClasses spells out the classes that a build would find, under the legend that the maps' names point to.
 func (d *draft) addClasses(found []*candidate) error {
+	if found == nil {
+		err := d.load()
+		d.Classes = nil
+		return err
+	}
 	guessed := d.Legend == ""
 	if guessed {
 		d.Legend = legends.Recognise(found[len(found)-1].about)
 	}
 	err := d.load()
-	if errors.Is(err, ingest.ErrHiddenClass) {
+	// The tag that hides a class is most often 0. If that is not enough, the maps show a single class.
+	for _, all := range []bool{false, true} {
+		if !errors.Is(err, ingest.ErrHiddenClass) {
+			break
+		}
 		for _, c := range found {
-			if source := d.Maps[strconv.Itoa(c.year)]; c.zeroTag {
+			source := d.Maps[strconv.Itoa(c.year)]
+			if all || c.bands != nil && c.bands[0].NoData == 0 {
 				source.NoData = "none"
-				d.Maps[strconv.Itoa(c.year)] = source
 			}
+			d.Maps[strconv.Itoa(c.year)] = source
 		}
 		err = d.load()
 	}
@@ -136,18 +165,6 @@ func (d *draft) load() error {
 		return err
 	}
 	d.Classes, d.Codes, d.Ignore = loaded.History.Legend, loaded.Codes, loaded.Ignored
+	d.Notes = loaded.Notes
 	return loaded.Close()
-}
-
-// fitsLegend is false for maps that bear a product's name, but were regrouped into codes of their own.
-func (d *draft) fitsLegend() bool {
-	if d.Legend == "" {
-		return true
-	}
-	legend, _ := legends.Open(d.Legend) // it has just been loaded
-	codes := slices.Concat(d.Codes...)
-	known := slices.DeleteFunc(slices.Clone(codes), func(code regionfile.Code) bool { return legend[legends.Key(string(code))].Title == "" })
-	// CORINE's rasters count their classes from 1, as regrouped maps do, but seldom hold each of the first few alone.
-	counted := codes[0] == "1" && codes[len(codes)-1] == regionfile.Code(strconv.Itoa(len(codes))) && len(codes) > 2 && len(codes) < 20
-	return 10*len(known) >= 8*len(codes) && !counted
 }

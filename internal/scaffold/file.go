@@ -16,8 +16,10 @@ type File struct {
 	// Classes, with Codes beside it, stands in for the spec's own, which has no order.
 	Classes models.Legend
 	Codes   [][]regionfile.Code
-	// Unused lists paths that may be drivers, for the user to decide.
-	Unused []string
+	// Unused holds the files that may be drivers, for the user to decide.
+	Unused map[string]regionfile.DriverSpec
+	// Notes says what a build will do to the inputs.
+	Notes []string
 }
 
 // text returns the file as TOML. A key that is not set is shown by an example in a comment.
@@ -42,6 +44,13 @@ func (f File) text() string {
 	case f.Landsat != nil:
 		w.line("\n[landsat]")
 		w.set("years", f.Landsat.Years, "the dates to make maps of")
+	case f.ForestLoss != nil:
+		w.line("\n[forest_loss]")
+		w.set("cover", f.ForestLoss.Cover, "")
+		w.set("loss", f.ForestLoss.Loss, "")
+		w.setOrShow("land", f.ForestLoss.Land, `"datamask.tif"`, "1 on land; the rest is left out")
+		w.set("canopy", f.ForestLoss.Canopy, "the least cover that is forest")
+		w.set("years", f.ForestLoss.Years, "the dates to make maps of")
 	case f.FirstBuilt != nil:
 		w.line("\n[first_built]")
 		for _, field := range sourceFields(f.FirstBuilt.Source) {
@@ -77,8 +86,8 @@ func (f File) writeDrivers(w *writer) {
 	for _, name := range slices.Sorted(maps.Keys(f.Drivers)) {
 		w.set(name, f.Drivers[name], "")
 	}
-	for _, path := range f.Unused {
-		w.line("# " + driverName(path) + " = " + literal(path))
+	for _, name := range slices.Sorted(maps.Keys(f.Unused)) {
+		w.show(name, literal(f.Unused[name]), "")
 	}
 	if len(f.Drivers)+len(f.Unused) == 0 {
 		w.line(`# elevation = { path = "dem.tif", kind = "dem" }`)

@@ -1,54 +1,76 @@
 package scaffold
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/landcast-maps/landcast/internal/legends"
 	"github.com/landcast-maps/landcast/internal/raster"
+	"github.com/landcast-maps/landcast/internal/regionfile"
+	"github.com/landcast-maps/landcast/internal/text"
 	"github.com/landcast-maps/landcast/models"
 )
 
 // classField matches what a field of classes is usually called.
 var classField = regexp.MustCompile(`(?i)class|clase|cover|cobert|code|codigo|label|lulc|land.?use|legend|leyenda|^dn$`)
 
-// chooseField finds the field that holds a polygon map's classes.
-func (o Options) chooseField(path string) (string, error) {
-	if o.Field != "" {
-		return o.Field, nil
+// classFields lists the fields of some shapes, and the keys of the values of those that may hold classes.
+func (o Options) classFields(source regionfile.Source) (fields []string, likely map[string][]string, err error) {
+	rows, err := raster.Vector{Path: source.Path, Layer: source.Layer}.Attributes()
+	if err != nil || len(rows) == 0 {
+		return nil, nil, err
 	}
-	rows, err := raster.Vector{Path: path}.Attributes()
-	if err != nil {
-		return "", err
-	}
-	if len(rows) == 0 || len(rows[0]) == 0 {
-		return "", fmt.Errorf("%s has no attributes to take classes from", path)
-	}
-	var likely []string
-	for column, name := range rows[0] {
+	fields, likely = rows[0], map[string][]string{}
+	named := map[string][]string{}
+	for column, name := range fields {
 		values := map[string]bool{}
-		for _, row := range rows[1:] {
-			values[row[column]] = true
+		for _, cell := range text.Column(rows[1:], column) {
+			values[legends.Key(cell)] = true
 		}
-		// Ids and areas differ for every shape.
-		if len(values) <= models.MaxClasses && (classField.MatchString(name) || len(values) > 1 && len(values) <= len(rows)/2) {
-			likely = append(likely, name)
+		keys := slices.Collect(maps.Keys(values))
+		switch {
+		case strings.EqualFold(name, o.Field):
+			return fields, map[string][]string{name: keys}, nil
+		case len(keys) > models.MaxClasses:
+		case classField.MatchString(name):
+			named[name] = keys
+		case len(keys) > 1 && len(keys) <= len(rows)/2: // ids and areas differ for every shape
+			likely[name] = keys
 		}
 	}
-	if named := slices.DeleteFunc(slices.Clone(likely), func(name string) bool { return !classField.MatchString(name) }); len(named) > 0 {
-		likely = named
+	if len(named) > 0 {
+		return fields, named, nil
 	}
-	if len(likely) == 1 {
-		return likely[0], nil
+	return fields, likely, nil
+}
+
+// chooseField finds the field that holds a polygon map's classes, and their keys if it can.
+func (o Options) chooseField(source regionfile.Source) (field string, codes []string, err error) {
+	fields, likely, err := o.classFields(source)
+	switch {
+	case err != nil:
+		return "", nil, err
+	case len(fields) == 0:
+		return "", nil, fmt.Errorf("%s has no attributes to take classes from", source.Path)
+	case len(likely) == 1:
+		only := slices.Collect(maps.Keys(likely))[0]
+		return cmp.Or(o.Field, only), likely[only], nil
+	case o.Field != "":
+		return o.Field, nil, nil
 	}
-	return o.ask(fmt.Sprintf("%s has the fields %s", path, strings.Join(rows[0], ", ")), "Which holds the classes?", "Name the one that holds the classes with --field")
+	doubt := fmt.Sprintf("%s has the fields %s", source.Path, strings.Join(fields, ", "))
+	field, err = o.ask(doubt, "Which holds the classes?", "Name the one that holds the classes with --field")
+	return field, likely[field], err
 }
 
 // chooseCell returns the finest usual cell size, in metres, that keeps polygons to a few million cells.
-func chooseCell(path string) (float64, error) {
+func chooseCell(source regionfile.Source) (float64, error) {
 	const fewMillion = 5e6
-	shapes := raster.Vector{Path: path}
+	shapes := raster.Vector{Path: source.Path, Layer: source.Layer}
 	crs, err := shapes.CRS()
 	if err != nil {
 		return 0, err

@@ -15,24 +15,33 @@ import (
 
 func TestYearsInNames(t *testing.T) {
 	for name, want := range map[string][]int{
-		"lu_pie_1985.tif":                       {1985},
-		"cover2020.tif":                         {2020},
-		"W080N20_LC100_v3.0.1_2015.tif":         {2015},
-		"U2018_CLC2012_V2020_20u1.tif":          {2012},
-		"32N_20170101-20180101.tif":             {2017},
-		"nlcd_2019_land_cover_l48_20210604.img": {2019},
-		"map_2010_v2023.tif":                    {2010},
-		"LndCov2001.tif":                        {2001},
-		"map_20150630.tif":                      {2015},
-		"2010_2012.tif":                         {2010, 2012},
-		"CLC_12.shp":                            nil,
-		"cover_4326_120150.tif":                 nil,
+		"lu_pie_1985.tif":                                    {1985},
+		"cover2020.tif":                                      {2020},
+		"W080N20_LC100_v3.0.1_2015.tif":                      {2015},
+		"U2018_CLC2012_V2020_20u1.tif":                       {2012},
+		"32N_20170101-20180101.tif":                          {2017},
+		"nlcd_2019_land_cover_l48_20210604.img":              {2019},
+		"map_2010_v2023.tif":                                 {2010},
+		"LndCov2001.tif":                                     {2001},
+		"map_20150630.tif":                                   {2015},
+		"2010_2012.tif":                                      {2010, 2012},
+		"MCD12Q1.A2010001.h11v07.061.2021309000505.hdf":      {2010},
+		"MCD12Q1.061_LC_Type1_doy2015001_aid0001.tif":        {2015},
+		"GHS_POP_E2010_GLOBE_R2023A_54009_100_V1_0.tif":      {2010},
+		"LC08_L2SP_008059_20191201_20200825_02_T1_class.tif": {2019},
+		"ESACCI-LC-L4-LCCS-Map-300m-P1Y-2015-v2.0.7.nc":      {2015},
+		"lulc_1999-0000000000-0000002048.tif":                {1999},
+		"cover_201506.tif":                                   {2015},
+		"density_2000m.tif":                                  nil,
+		"CLC_12.shp":                                         nil,
+		"cover_4326_120150.tif":                              nil,
 	} {
 		assert.Equal(t, want, yearsIn(name), name)
 	}
 }
 
-// writeMaps writes a small map under each name, and returns their paths and the options to write a region file beside them.
+// writeMaps writes a small map under each name, and returns their paths and the options to write a region file beside
+// them.
 func writeMaps(t *testing.T, tiff string, cells []uint8, names ...string) (paths []string, options Options) {
 	folder := t.TempDir()
 	for _, name := range names {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -60,7 +61,12 @@ func fields(pairs ...any) (written []string) {
 }
 
 func sourceFields(s regionfile.Source) []string {
-	return fields("path", s.Path, "source", s.Public, "band", s.Band, "nodata", s.NoData, "field", s.Field)
+	files := fields("path", s.Path)
+	if s.Tiles != nil {
+		files = fields("tiles", s.Tiles)
+	}
+	return append(files,
+		fields("source", s.Public, "layer", s.Layer, "band", s.Band, "nodata", s.NoData, "field", s.Field)...)
 }
 
 // literal writes a value in TOML, in its shortest form, or returns "" for an empty one.
@@ -79,7 +85,11 @@ func literal(value any) string {
 	case regionfile.Source:
 		return cmp.Or(literal(v.Box), literal(table(sourceFields(v))))
 	case regionfile.DriverSpec:
-		return literal(table(append(sourceFields(v.Source), fields("kind", v.Kind)...)))
+		var years table
+		for _, year := range slices.Sorted(maps.Keys(v.Years)) {
+			years = append(years, fields(year, v.Years[year])...)
+		}
+		return literal(table(append(sourceFields(v.Source), fields("years", years, "kind", v.Kind)...)))
 	case regionfile.Code:
 		if _, err := strconv.ParseInt(string(v), 10, 64); err == nil && (v == "0" || v[0] != '0') {
 			return string(v)
@@ -87,6 +97,8 @@ func literal(value any) string {
 	case []regionfile.Code:
 		return list(v)
 	case []models.Role:
+		return list(v)
+	case []string:
 		return list(v)
 	case []int:
 		return list(v)

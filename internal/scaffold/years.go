@@ -1,8 +1,10 @@
 package scaffold
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
+	"math"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -14,21 +16,26 @@ import (
 
 // yearForms lists the ways in which a name holds its map's year, the surest first.
 var yearForms = []*regexp.Regexp{
-	regexp.MustCompile(`(?i)(?:clc|lc100_global_v[\d.]+_)(\d{4})(?:\D|$)`), // U2018_CLC2012_V2020
-	regexp.MustCompile(`(\d{4})0101-\d{8}`),                                // 32N_20170101-20180101
-	regexp.MustCompile(`(?i)(?:^|[^\dv]|[a-z]v)(\d{4})\b`),                 // a year that is no version
-	regexp.MustCompile(`(?:^|\D)(\d{4})[01]\d[0-3]\d(?:\D|$)`),             // a date
+	regexp.MustCompile(`(?i)(?:clc|lc100_global_v[\d.]+_)(\d{4})(?:\D|$)`),   // U2018_CLC2012_V2020
+	regexp.MustCompile(`(?:[._ ]A|^A|doy)(\d{4})[0-3]\d\d\b`),                // MCD12Q1.A2010001
+	regexp.MustCompile(`_E(\d{4}) _GLOBE`),                                   // GHS_POP_E2010_GLOBE_R2023A
+	regexp.MustCompile(`\d{6} _(\d{4})\d{4} _\d{8}`),                         // LC08_L2SP_008059_20191201_20200825
+	regexp.MustCompile(`(\d{4})0101(?:-| _)\d{8}`),                           // 32N_20170101-20180101
+	regexp.MustCompile(`(?i)(?:^|[^\dv]|[a-z]v)(\d{4})\b`),                   // a year that is no version
+	regexp.MustCompile(`(?:^|\D)(\d{4})[01]\d[0-3]\d(?:\D|$)`),               // a date
+	regexp.MustCompile(`(?:^|\D)(\d{4})(?:[0-3]\d\d|0[1-9]|1[0-2])(?:\D|$)`), // a year, and its day or month
 }
 
 var (
 	afterDigits = regexp.MustCompile(`(\d)([A-Za-z_])`)
+	metres      = regexp.MustCompile(`(?i)\d+_?m([^a-z]|$)`)
 	// yearItem matches the metadata that says when a map holds, and not when its file was made.
 	yearItem = regexp.MustCompile(`(?i)^((reference_?)?year|time_(coverage_)?start|start_date(time)?|acquisition_?date(time)?|date)$`)
 )
 
 // yearsIn lists the years that a name may stand for.
 func yearsIn(name string) (years []int) {
-	name = afterDigits.ReplaceAllString(name, "$1 $2")
+	name = afterDigits.ReplaceAllString(metres.ReplaceAllString(name, " $1"), "$1 $2")
 	for _, form := range yearForms {
 		for _, match := range form.FindAllStringSubmatch(name, -1) {
 			if year, _ := strconv.Atoi(match[1]); year >= 1800 && year < 2100 && !slices.Contains(years, year) {
@@ -43,17 +50,38 @@ func yearsIn(name string) (years []int) {
 }
 
 // clues lists the texts that may hold a map's year, the likeliest first. A stack's file cannot date its bands.
-func clues(path string, band raster.Band, stacked bool) []string {
-	texts := []string{band.Description}
+func (in *input) clues(band raster.Band) []string {
+	texts := []string{band.Description, timeOf(band)}
 	for _, item := range slices.Sorted(maps.Keys(band.Metadata)) {
-		if yearItem.MatchString(item) {
+		if yearItem.MatchString(strings.TrimPrefix(item, "NC_GLOBAL#")) {
 			texts = append(texts, band.Metadata[item])
 		}
 	}
-	if stacked {
+	if len(in.bands) > 1 {
 		return texts
 	}
-	return slices.Concat([]string{filepath.Base(path)}, texts, []string{filepath.Base(filepath.Dir(path))})
+	folder, file := filepath.Split(in.source.Path)
+	return slices.Concat([]string{in.source.Layer, file}, texts, []string{filepath.Base(folder)})
+}
+
+var timeUnits = regexp.MustCompile(`^(\w+?)s? since (\d{1,4})-(\d\d?)(?:-(\d\d?))?`)
+
+// timeOf returns the year of a band of a NetCDF file's time axis, or "".
+func timeOf(band raster.Band) string {
+	axis := strings.Trim(band.Metadata["NETCDF_DIM_EXTRA"], "{}")
+	value, units := band.Metadata["NETCDF_DIM_"+axis], timeUnits.FindStringSubmatch(band.Metadata[axis+"#units"])
+	elapsed, err := strconv.ParseFloat(value, 64)
+	if err != nil || units == nil {
+		return value
+	}
+	days := map[string]float64{"noleap": 365, "365_day": 365, "360_day": 360}[band.Metadata[axis+"#calendar"]]
+	days = cmp.Or(days, 365.2425)
+	perYear := map[string]float64{"year": 1, "month": 12, "day": days, "hour": 24 * days, "second": 86400 * days}
+	year, _ := strconv.ParseFloat(units[2], 64)
+	month, _ := strconv.ParseFloat(units[3], 64)
+	day, _ := strconv.ParseFloat(units[4], 64)
+	// Two days more keep New Year's Day in its year, wherever the leap days fall.
+	return fmt.Sprint(math.Floor(year + (month-1)/12 + (day+1)/days + elapsed/perYear[units[1]]))
 }
 
 // guessYears gives a year to each map for which one clue names one year, leaving aside any that it names for all maps.

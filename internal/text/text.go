@@ -57,7 +57,9 @@ func Printable(text string) string {
 }
 
 // Label returns a name from a user's file as one printable line.
-func Label(name string) string { return strings.Join(strings.Fields(Printable(name)), " ") }
+func Label(name string) string {
+	return norm.NFC.String(strings.Join(strings.Fields(Printable(name)), " "))
+}
 
 // Nearest returns the choice that a word is most likely a slip for, or "" if it is like none.
 func Nearest(word string, choices []string) string {
