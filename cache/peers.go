@@ -125,12 +125,12 @@ func (s *Shared) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.WriteHeader(http.StatusUnauthorized)
 		return
 	}
-	var stored string
+	var stored []byte
 	ctx := context.WithValue(context.Background(), forPeer{}, true)
-	if err := s.group.Get(ctx, r.URL.Query().Get("key"), groupcache.StringSink(&stored)); err != nil {
+	if err := s.group.Get(ctx, r.URL.Query().Get("key"), groupcache.AllocatingByteSliceSink(&stored)); err != nil {
 		// The asker now loads the key itself, and reports its own error if it meets one.
 		w.WriteHeader(http.StatusNoContent)
 		return
 	}
-	_, _ = io.WriteString(w, stored) // fails only if the peer has gone
+	_, _ = w.Write(stored) // fails only if the peer has gone
 }

@@ -48,10 +48,10 @@ func NewShared(budget int, cluster Cluster, load func(key string) ([]byte, error
 
 // Get returns a key's value from this process's memory, or else from the key's owner, or else by loading it. It takes
 // no context: callers that miss together share one load, which the first must not cancel for the rest.
-func (s *Shared) Get(key string) (string, error) {
-	var stored string
-	if err := s.group.Get(context.Background(), key, groupcache.StringSink(&stored)); err != nil {
-		return "", err
+func (s *Shared) Get(key string) ([]byte, error) {
+	var stored []byte
+	if err := s.group.Get(context.Background(), key, groupcache.AllocatingByteSliceSink(&stored)); err != nil {
+		return nil, err
 	}
 	return unpad(stored)
 }
@@ -75,14 +75,14 @@ func pad(value []byte) string {
 	return stored.String()
 }
 
-func unpad(stored string) (string, error) {
+func unpad(stored []byte) ([]byte, error) {
 	if len(stored) >= lengthSize {
-		end := lengthSize + int(binary.BigEndian.Uint32([]byte(stored[:lengthSize])))
+		end := lengthSize + int(binary.BigEndian.Uint32(stored))
 		if end <= len(stored) {
 			return stored[lengthSize:end], nil
 		}
 	}
-	return "", errors.New("a cached value is cut short")
+	return nil, errors.New("a cached value is cut short")
 }
 
 // Stats says how a cache has done since its start.

@@ -50,7 +50,7 @@ func (m *member) getAll(t *testing.T) {
 		key := "a/b?c=d&e=% " + strconv.Itoa(i)
 		value, err := m.Get(key)
 		require.NoError(t, err)
-		require.Equal(t, key, value)
+		require.Equal(t, key, string(value))
 	}
 }
 
@@ -121,7 +121,7 @@ func TestSharedKeepsValuesOfAnyLengthAndOutlivesAPanic(t *testing.T) {
 		for _, length := range []int{0, 1, 2043, 2044, 2045, 5000} {
 			value, err := c.Get(strconv.Itoa(length))
 			require.NoError(t, err)
-			assert.Equal(t, strings.Repeat("x", length), value)
+			assert.Equal(t, strings.Repeat("x", length), string(value))
 		}
 		_, err := c.Get("-1")
 		require.ErrorContains(t, err, "panic")

@@ -1,6 +1,7 @@
 package tiles
 
 import (
+	"bytes"
 	"image"
 	"sync"
 )
@@ -28,13 +29,18 @@ func (c *canvas) loadWindow(cells image.Rectangle) (bool, error) {
 	for y := inside.Min.Y / blockSide * blockSide; y < inside.Max.Y; y += blockSide {
 		for x := inside.Min.X / blockSide * blockSide; x < inside.Max.X; x += blockSide {
 			block := image.Rect(x, y, x+blockSide, y+blockSide).Intersect(level)
-			bins, err := c.blocks.Get(blockKey{c.Version, c.Style.Binning, c.level, block.Min}, func() ([]byte, error) { return c.decode(block) })
+			key := blockKey{c.Version, c.Style.Binning, c.level, block.Min}
+			bins, err := c.blocks.Get(key, func() ([]byte, error) { return c.decode(block) })
 			if err != nil {
 				return false, err
 			}
-			part := block.Intersect(inside)
+			part, stride := block.Intersect(inside), block.Dx()
+			if len(bins) == stride {
+				stride = 0
+			}
 			for row := part.Min.Y; row < part.Max.Y; row++ {
-				copy(c.window[(row-cells.Min.Y)*windowSide+part.Min.X-cells.Min.X:], bins[(row-y)*block.Dx()+part.Min.X-x:][:part.Dx()])
+				to := c.window[(row-cells.Min.Y)*windowSide+part.Min.X-cells.Min.X:]
+				copy(to, bins[(row-y)*stride+part.Min.X-x:][:part.Dx()])
 			}
 		}
 	}
@@ -43,6 +49,7 @@ func (c *canvas) loadWindow(cells image.Rectangle) (bool, error) {
 
 var valueBuffers = sync.Pool{New: func() any { return new([blockSide * blockSide]float64) }}
 
+// decode returns a block's bins, or only one row if all are alike, as over the sea or deep in a forest.
 func (c *canvas) decode(block image.Rectangle) ([]byte, error) {
 	values := valueBuffers.Get().(*[blockSide * blockSide]float64)
 	defer valueBuffers.Put(values)
@@ -51,5 +58,8 @@ func (c *canvas) decode(block image.Rectangle) ([]byte, error) {
 	}
 	bins := make([]byte, block.Dx()*block.Dy())
 	c.Style.Sort(values[:], bins)
+	if bytes.Equal(bins[block.Dx():], bins[:len(bins)-block.Dx()]) {
+		return bytes.Clone(bins[:block.Dx()]), nil
+	}
 	return bins, nil
 }

@@ -2,7 +2,6 @@ package web
 
 import (
 	"encoding/json"
-	"io"
 	"net/http"
 	"strconv"
 	"strings"
@@ -41,7 +40,7 @@ type content struct {
 	tag       string
 	// versioned is true if the URL names the current version, so that its answer never changes.
 	versioned bool
-	body      string
+	body      []byte
 }
 
 func entityTag(identity string) string {
@@ -69,13 +68,12 @@ func send(w http.ResponseWriter, r *http.Request, c content) {
 		return
 	}
 	header["Content-Type"], header["Content-Length"] = c.mediaType, []string{strconv.Itoa(len(c.body))}
-	_, _ = io.WriteString(w, c.body) // fails only if the client has gone
+	_, _ = w.Write(c.body) // fails only if the client has gone
 }
 
 // sendDocument answers with a description of what is served, which clients must check again at each use.
 func sendDocument(w http.ResponseWriter, r *http.Request, mediaType []string, body []byte) {
-	text := string(body)
-	send(w, r, content{mediaType: mediaType, tag: entityTag(text), body: text})
+	send(w, r, content{mediaType: mediaType, tag: entityTag(string(body)), body: body})
 }
 
 func sendJSON(w http.ResponseWriter, r *http.Request, value any) error {

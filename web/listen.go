@@ -3,7 +3,6 @@ package web
 import (
 	"context"
 	"errors"
-	"io"
 	"log/slog"
 	"net"
 	"net/http"
@@ -84,9 +83,4 @@ func (w *patientWriter) extend() {
 func (w *patientWriter) Write(p []byte) (int, error) {
 	w.extend()
 	return w.ResponseWriter.Write(p)
-}
-
-func (w *patientWriter) WriteString(s string) (int, error) {
-	w.extend()
-	return io.WriteString(w.ResponseWriter, s)
 }

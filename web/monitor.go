@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"log/slog"
 	"net/http"
 	"strconv"
@@ -92,10 +91,4 @@ func (r *recorder) WriteHeader(status int) {
 func (r *recorder) Write(p []byte) (int, error) {
 	r.sent += len(p)
 	return r.ResponseWriter.Write(p)
-}
-
-// WriteString saves a cached tile from being copied.
-func (r *recorder) WriteString(s string) (int, error) {
-	r.sent += len(s)
-	return io.WriteString(r.ResponseWriter, s)
 }

@@ -69,7 +69,7 @@ func (s *Server) serveTile(w http.ResponseWriter, r *http.Request, a address, qu
 	}
 	key := a.key(layer.Version, render.Options(query))
 	tag := entityTag(key)
-	var png string
+	var png []byte
 	if !holds(r, tag) {
 		png, err = s.tiles.Get(key)
 	}

@@ -42,11 +42,9 @@ func (s *Server) wmsMap(w http.ResponseWriter, r *http.Request, request wmsReque
 	}
 	answer := content{mediaType: []string{order.format}, tag: order.tag()}
 	if !holds(r, answer.tag) {
-		body, err := s.drawMap(r.Context(), order)
-		if err != nil {
+		if answer.body, err = s.drawMap(r.Context(), order); err != nil {
 			return err
 		}
-		answer.body = string(body)
 	}
 	send(w, r, answer)
 	return nil
