@@ -105,6 +105,7 @@ func (s *serving) serve(command *cobra.Command, paths []string) error {
 		raster.LimitCache(gdalCache)
 	}
 	s.limitHeap()
+	warm(command.Context(), library)
 	listener, err := net.Listen("tcp", s.address)
 	if err != nil {
 		return fmt.Errorf("%w. Choose another --addr", err)
@@ -131,6 +132,19 @@ func (s *serving) serve(command *cobra.Command, paths []string) error {
 	})
 	command.Printf("Serving on http://%s\n", listener.Addr())
 	return group.Wait()
+}
+
+// warm waits a moment for the library to open its layers. With many regions, that goes on beside the first requests.
+func warm(ctx context.Context, library *catalog.Library) {
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		library.Warm(ctx)
+	}()
+	select {
+	case <-done:
+	case <-time.After(time.Second / 2):
+	}
 }
 
 // limitHeap keeps the heap near the size of the caches and of the regions now loaded. Within that, garbage is collected seldom.

@@ -168,3 +168,22 @@ func TestABuildThatIsCopiedAsideIsServed(t *testing.T) {
 		}
 	}
 }
+
+func TestWarmingOpensLocalLayersAndLeavesStorageAlone(t *testing.T) {
+	out := t.TempDir()
+	north := catalogtest.Publish(t, out, "north", 1)
+	catalogtest.Publish(t, out, "south", 1)
+	storage := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		assert.Equal(t, "/south/item.json", r.URL.Path)
+		http.FileServer(http.Dir(out)).ServeHTTP(w, r)
+	}))
+	defer storage.Close()
+	library, err := catalog.OpenLibrary([]string{north, storage.URL + "/south/item.json"})
+	require.NoError(t, err)
+	library.Warm(t.Context())
+	require.NoError(t, os.RemoveAll(filepath.Join(north, "1")))
+	for _, layer := range library.Region("north").Layers() {
+		_, err := layer.Source()
+		assert.NoError(t, err, "it is already open")
+	}
+}

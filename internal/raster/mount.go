@@ -126,7 +126,7 @@ func openAt(path string, options ...godal.OpenOption) (*godal.Dataset, error) {
 // openFile opens a File as a dataset. The File is closed if that fails, and otherwise by release.
 func openFile(address string, file File, options ...godal.OpenOption) (*godal.Dataset, error) {
 	name := fmt.Sprintf("%s%d/%s", mountPrefix, mounted.count.Add(1), path.Base(remote.Redact(address)))
-	mounted.mounts.Store(name, &mount{File: file, chunks: cache.NewLRU[int64, []byte](16, nil)})
+	mounted.mounts.Store(name, &mount{File: file, chunks: cache.NewLRU[int64, []byte](8, nil)})
 	var dataset *godal.Dataset
 	err := errors.Join(register(), registerMounted())
 	if err == nil {

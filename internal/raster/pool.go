@@ -5,9 +5,9 @@ import (
 	"sync"
 )
 
-// maxIdle bounds the idle handles of all pools together, and so the open files and memory of a server with many layers.
-// A point query reads every layer of a region, so those of a usual one should fit.
-const maxIdle = 128
+// MaxIdle bounds the idle handles of all pools together, and so the open files and memory of a server with many
+// layers. A point query reads every layer of a region, so those of a usual one should fit.
+const MaxIdle = 256
 
 // idle holds the handles that are not in use, the least recently used first.
 var idle struct {
@@ -65,7 +65,7 @@ func (p *pool[T]) keep(handle T) {
 	idle.Lock()
 	defer idle.Unlock()
 	idle.handles = append(idle.handles, idleHandle{p, handle})
-	closeOldest(max(len(idle.handles)-maxIdle, 0))
+	closeOldest(max(len(idle.handles)-MaxIdle, 0))
 }
 
 func (p *pool[T]) discard(handle any) { p.close(handle.(T)) }
