@@ -24,7 +24,7 @@ import (
 
 // What a server may use beyond its caches and manifests: for Go's heap, and for GDAL's own blocks.
 const (
-	spareHeap = 32 << 20
+	spareHeap = 24 << 20
 	gdalCache = 16 << 20
 )
 

@@ -9,7 +9,7 @@ import (
 )
 
 // warmLayers leaves some of the idle handles to the projections and to the first layers.
-const warmLayers = raster.MaxIdle * 3 / 4
+const warmLayers = raster.MaxIdle - 16
 
 // Warm does ahead of time what makes a first tile or point slow. It opens one layer of each local region, which looks
 // its CRS up, and then as many others as can stay open. Whatever fails is left for a request to report.

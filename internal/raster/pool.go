@@ -7,7 +7,7 @@ import (
 
 // MaxIdle bounds the idle handles of all pools together, and so the open files and memory of a server with many
 // layers. A point query reads every layer of a region, so those of a usual one should fit.
-const MaxIdle = 256
+const MaxIdle = 192
 
 // idle holds the handles that are not in use, the least recently used first.
 var idle struct {

@@ -78,7 +78,7 @@ func TestManyRegionsStayWithinMemoryAndFiles(t *testing.T) {
 		})
 	}
 	require.NoError(t, clients.Wait())
-	assert.Less(t, s.metric(t, "process_open_fds"), 256.0+64+40, "idle handles, connections and a few more")
+	assert.Less(t, s.metric(t, "process_open_fds"), 192.0+64+40, "idle handles, connections and a few more")
 	assert.Less(t, s.megabytes(t), 1+4+200)
 }
 
