@@ -101,7 +101,7 @@ func describeBand(source godal.Band) Band {
 		Integer:     shape.DataType != godal.Float32 && shape.DataType != godal.Float64,
 		Picture:     slices.Contains([]godal.ColorInterp{godal.CIRed, godal.CIGreen, godal.CIBlue}, source.ColorInterp()),
 		Metadata:    map[string]string{},
-		signedBytes: source.Metadata("PIXELTYPE", godal.Domain("IMAGE_STRUCTURE")) == "SIGNEDBYTE",
+		signedBytes: holdsSignedBytes(source),
 		kind:        shape.DataType,
 	}
 	maps.Copy(band.Metadata, source.Metadatas())
@@ -112,6 +112,13 @@ func describeBand(source godal.Band) Band {
 		band.Colors = append(band.Colors, color.NRGBA{uint8(c[0]), uint8(c[1]), uint8(c[2]), uint8(c[3])})
 	}
 	return band
+}
+
+// holdsSignedBytes asks only a GDAL before 3.7. Later ones have a type for them, and warn of the question.
+func holdsSignedBytes(source godal.Band) bool {
+	version := godal.Version()
+	old := version.Major() == 3 && version.Minor() < 7
+	return old && source.Metadata("PIXELTYPE", godal.Domain("IMAGE_STRUCTURE")) == "SIGNEDBYTE"
 }
 
 // WithNoData returns the band with another nodata value, rounded as its cells are.

@@ -4,9 +4,11 @@ package rastertest
 
 import (
 	"cmp"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -41,7 +43,7 @@ type Number interface {
 // Write saves bands, each given row by row, as a GeoTIFF of their own type, and returns its path.
 func Write[T Number](t testing.TB, path string, tiff TIFF, bands ...[]T) string {
 	t.Helper()
-	require.NoError(t, godal.RegisterRaster(godal.GTiff, godal.Memory, godal.VRT))
+	require.NoError(t, godal.RegisterRaster(godal.GTiff, godal.Memory, godal.VRT, "COG"))
 	height := len(bands[0]) / tiff.Width
 	canvas, err := godal.Create(godal.Memory, "", len(bands), dataType[T](), tiff.Width, height)
 	require.NoError(t, err)
@@ -50,12 +52,24 @@ func Write[T Number](t testing.TB, path string, tiff TIFF, bands ...[]T) string 
 		require.NoError(t, canvas.Bands()[i].Write(0, 0, cells, tiff.Width, height))
 	}
 	require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o755))
-	file, err := canvas.Translate(path, append(strings.Fields(tiff.Options), "-a_srs", cmp.Or(tiff.CRS, CRS)), godal.GTiff)
+	switches := append(strings.Fields(tiff.Options), "-a_srs", cmp.Or(tiff.CRS, CRS))
+	if !slices.Contains(switches, "-of") {
+		switches = append(switches, "-of", "GTiff")
+	}
+	file, err := canvas.Translate(path, switches, failuresOnly)
 	require.NoError(t, err)
 	require.NoError(t, file.Close())
 	require.NoError(t, canvas.Close())
 	return path
 }
+
+// failuresOnly lets warnings pass, such as the one that newer versions of GDAL give for PIXELTYPE=SIGNEDBYTE.
+var failuresOnly = godal.ErrLogger(func(category godal.ErrorCategory, _ int, message string) error {
+	if category < godal.CE_Failure {
+		return nil
+	}
+	return errors.New(message)
+})
 
 func dataType[T Number]() godal.DataType {
 	return map[any]godal.DataType{
