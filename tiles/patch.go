@@ -1,6 +1,7 @@
 package tiles
 
 import (
+	"bytes"
 	"encoding/binary"
 	"image"
 	"math"
@@ -42,6 +43,10 @@ func (c *canvas) fill(p patch) error {
 	if inside, err := c.loadWindow(cells); err != nil || !inside {
 		return err
 	}
+	if c.window.uniform(cells.Size()) {
+		c.fillWith(p.area, c.window[0])
+		return nil
+	}
 	var corners [4]place
 	for i, corner := range p.corners {
 		corners[i] = place{int64((corner.X() - float64(cells.Min.X)) * one), int64((corner.Y() - float64(cells.Min.Y)) * one)}
@@ -56,6 +61,17 @@ func (c *canvas) fill(p patch) error {
 	return nil
 }
 
+// fillWith gives every pixel of an area one bin.
+func (p *picture) fillWith(area image.Rectangle, bin uint8) {
+	first := p.pixels[area.Min.Y*p.stride:][area.Min.X:area.Max.X]
+	for x := range first {
+		first[x] = bin
+	}
+	for y := area.Min.Y + 1; y < area.Max.Y; y++ {
+		copy(p.pixels[y*p.stride+area.Min.X:], first)
+	}
+}
+
 const (
 	windowBits = 9
 	// windowSide is the most cells, each way, that a patch is drawn from.
@@ -67,6 +83,17 @@ const (
 
 // window holds, row by row, the bins of the cells under a patch. Its spare bytes let words be read from any cell.
 type window [windowSide*windowSide + 16]uint8
+
+// uniform reports whether the first cells, so many each way, all hold one bin, as much of any map does.
+func (w *window) uniform(size image.Point) bool {
+	first := w[:size.X]
+	for y := range size.Y {
+		if !bytes.Equal(w[y*windowSide:][:size.X], first) {
+			return false
+		}
+	}
+	return bytes.Equal(first[1:], first[:size.X-1])
+}
 
 // place is a column and a row of a window, in fixed point.
 type place struct{ u, v int64 }
