@@ -100,7 +100,7 @@ func TestServiceTemporal(t *testing.T) {
 
 	doomed, batch := start(t, worker, "run", "--out", out), start(t, worker, slices.Concat(submit, []string{bad})...)
 	require.Eventually(t, func() bool {
-		_, err := os.Stat(filepath.Join(out, "sample", ".draft"))
+		_, err := os.Stat(filepath.Join(out, "sample", ".landcast-draft"))
 		return err == nil
 	}, patience, time.Millisecond)
 	doomed.kill()
